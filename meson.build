@@ -1,0 +1,27 @@
+project('jetcl', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'werror=true',
+                    'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DCL_TARGET_OPENCL_VERSION=300',
+  '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_1_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_0_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_1_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_2_APIS',
+  '-DJET_VERSION="@0@"'.format(meson.project_version()),
+  '-fvisibility=hidden', '-ffunction-sections', '-fdata-sections',
+  language: ['c', 'cpp'])
+
+src_include = include_directories('src')
+threads = dependency('threads')
+libm = cc.find_library('m')
+
+subdir('src/support')

@@ -1,0 +1,38 @@
+/* Small integer helpers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define JET_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t jet_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t jet_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t jet_divide_up(size_t value, size_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline size_t jet_round_up(size_t value, size_t multiple)
+{
+    return jet_divide_up(value, multiple) * multiple;
+}
+
+static inline bool jet_is_power_of_two(size_t value)
+{
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* Whether [offset, offset + size) lies inside [0, total), with no sum that can wrap. */
+static inline bool jet_range_fits(size_t offset, size_t size, size_t total)
+{
+    return offset <= total && size <= total - offset;
+}
