@@ -25,3 +25,4 @@ threads = dependency('threads')
 libm = cc.find_library('m')
 
 subdir('src/support')
+subdir('src/builtins')

@@ -1,0 +1,1 @@
+family_builtins = files()

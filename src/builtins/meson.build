@@ -1,0 +1,35 @@
+subdir('math')
+subdir('families')
+subdir('images')
+builtin_sources = {'math_': math_builtins, 'family_': family_builtins, 'image_': image_builtins}
+
+fs = import('fs')
+if fs.exists('work_item.cl')
+  builtin_sources += {'': files('work_item.cl')}
+endif
+
+language_features = ['-all']
+foreach line : fs.read('../compiler/features.h').split('\n')
+  if line.strip().startswith('X(')
+    language_features += '+' + line.split('(')[1].split(',')[0]
+  endif
+endforeach
+
+clang = find_program('clang-22')
+ccache = find_program('ccache', required: false)
+
+# ccache does not know `-x cl`; -cl-std alone selects the language. All paths are relative, so that
+# checkouts share the cache.
+compile_opencl = (ccache.found() ? [ccache] : []) + [
+  clang, '--target=spir64', '-x', 'c', '-cl-std=CL3.0', '-Xclang', '-cl-ext=' + ','.join(language_features),
+  '-O2', '-fno-vectorize', '-fno-slp-vectorize', '-ffp-contract=off', '-fno-strict-aliasing',
+  '-cl-fp32-correctly-rounded-divide-sqrt', '-Wall', '-Wextra', '-Werror', '-I@SOURCE_ROOT@/src',
+  '-MD', '-MF', '@DEPFILE@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@']
+
+builtin_units = []
+foreach prefix, sources : builtin_sources
+  foreach source : sources
+    builtin_units += custom_target(input: source, output: prefix + '@BASENAME@.bc',
+                                   depfile: prefix + '@BASENAME@.d', command: compile_opencl)
+  endforeach
+endforeach
