@@ -26,3 +26,7 @@ libm = cc.find_library('m')
 
 subdir('src/support')
 subdir('src/builtins')
+
+# Programs that reach the platform as any application does. These come last.
+opencl_loader = dependency('OpenCL')
+subdir('tests')

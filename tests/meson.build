@@ -1,0 +1,26 @@
+vendors_folder = meson.project_build_root() / 'vendors'
+# What every test that goes through the ICD loader passes to test().
+through_loader = {
+  'depends': [get_variable('jetcl', []), get_variable('jetcl_compile', [])],
+  'env': {'OCL_ICD_VENDORS': vendors_folder, 'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
+  'timeout': 900,
+}
+
+harness_needs = [dependency('check'), opencl_loader, support, threads, libm]
+harness = declare_dependency(
+  link_with: static_library('harness', 'harness/harness.c', 'harness/main.c',
+    c_args: '-DVENDORS_FOLDER="@0@"'.format(vendors_folder),
+    dependencies: harness_needs),
+  include_directories: 'harness',
+  dependencies: harness_needs)
+
+subdir('api')
+
+if is_variable('jetcl_opt')
+  test('passes', find_program('harness/filecheck.sh'),
+    args: meson.current_source_dir() / 'passes',
+    env: environment({'PATH': [import('fs').parent(jetcl_opt.full_path()), '/usr/lib/llvm-22/bin']}, method: 'prepend'),
+    depends: jetcl_opt,
+    suite: 'passes',
+    timeout: 900)
+endif
