@@ -30,3 +30,4 @@ subdir('src/builtins')
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')
 subdir('tests')
+subdir('src/core')

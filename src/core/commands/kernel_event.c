@@ -1,0 +1,197 @@
+#include "core/commands/kernel_event.h"
+
+#include "core/context.h"
+#include "core/memory.h"
+#include "core/queue.h"
+#include "support/arith.h"
+
+#include <string.h>
+
+static void finish_launch(cl_event event)
+{
+    struct jet_kernel_event *launch = (struct jet_kernel_event *)event;
+    for (uint32_t i = 0; i < launch->kernel->info->arg_count; i++)
+        jet_memory_release(launch->memories[i]);
+    jet_kernel_release(launch->kernel);
+}
+
+static const struct jet_event_ops kernel_event_ops = {.finish = finish_launch};
+
+struct jet_kernel_event *jet_as_kernel_event(cl_event event)
+{
+    return event->ops == &kernel_event_ops ? (struct jet_kernel_event *)event : NULL;
+}
+
+static cl_int set_global_range(struct jet_kernel_event *launch, const struct jet_range_request *request)
+{
+    cl_context context = launch->base.context;
+    struct jet_range *range = &launch->range;
+    if (request->dimensions < 1 || request->dimensions > 3)
+        return jet_refuse(context, CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3",
+                          request->dimensions);
+
+    range->dimensions = request->dimensions;
+    size_t work_items = 1;
+    for (cl_uint d = 0; d < 3; d++) {
+        bool used = d < request->dimensions;
+        size_t given_size = used && request->global_size ? request->global_size[d] : 0;
+        range->global_size[d] = used ? given_size : 1;
+        range->offset[d] = used && request->offset ? request->offset[d] : 0;
+        if (range->global_size[d] > SIZE_MAX - range->offset[d])
+            return jet_refuse(context, CL_INVALID_GLOBAL_OFFSET,
+                              "the global offset plus the global size overflows in dimension %u", d);
+        if (__builtin_mul_overflow(work_items, range->global_size[d], &work_items))
+            return jet_refuse(context, CL_INVALID_GLOBAL_WORK_SIZE,
+                              "the number of work-items overflows size_t");
+    }
+    return CL_SUCCESS;
+}
+
+static void set_local_size(struct jet_kernel_event *launch, const struct jet_range_request *request)
+{
+    cl_device_id device = launch->base.queue->device;
+    const uint32_t *required = launch->device_kernel->info->required_group_size;
+    struct jet_range *range = &launch->range;
+    if (request->local_size) {
+        for (cl_uint d = 0; d < 3; d++)
+            range->local_size[d] = d < range->dimensions ? request->local_size[d] : 1;
+    } else if (required[0]) {
+        for (cl_uint d = 0; d < 3; d++)
+            range->local_size[d] = d < range->dimensions ? required[d] : 1;
+    } else {
+        device->ops->choose_group_size(device, launch->device_kernel, range->global_size, range->local_size);
+    }
+}
+
+static cl_int divide_into_groups(struct jet_kernel_event *launch)
+{
+    cl_context context = launch->base.context;
+    const struct jet_device_info *device = &launch->base.queue->device->info;
+    const struct jet_kernel_info *info = launch->device_kernel->info;
+    const uint32_t *required = info->required_group_size;
+    struct jet_range *range = &launch->range;
+
+    size_t group_size = 1;
+    launch->base.units = 1;
+    range->uniform = true;
+    for (cl_uint d = 0; d < 3; d++) {
+        size_t local = range->local_size[d];
+        if (required[0] && local != required[d])
+            return jet_refuse(context, CL_INVALID_WORK_GROUP_SIZE,
+                              "kernel '%s' requires groups of %u x %u x %u", info->name, required[0],
+                              required[1], required[2]);
+        if (local == 0)
+            return jet_refuse(context, CL_INVALID_WORK_GROUP_SIZE, "the local size is 0 in dimension %u", d);
+        if (local > device->max_group_sizes[d])
+            return jet_refuse(context, CL_INVALID_WORK_ITEM_SIZE,
+                              "the local size %zu in dimension %u is above the device's limit of %zu", local,
+                              d, device->max_group_sizes[d]);
+        bool divides = range->global_size[d] % local == 0;
+        if (!divides && info->needs_uniform_groups)
+            return jet_refuse(context, CL_INVALID_WORK_GROUP_SIZE,
+                              "the local size %zu does not divide the global size %zu in dimension %u", local,
+                              range->global_size[d], d);
+        range->uniform &= divides;
+        range->group_count[d] = range->global_size[d] / local + !divides;
+        launch->base.units *= range->group_count[d];
+        group_size *= local;
+    }
+    if (group_size > launch->device_kernel->max_group_size)
+        return jet_refuse(context, CL_INVALID_WORK_GROUP_SIZE,
+                          "groups of %zu work-items are above the limit of %zu for kernel '%s'", group_size,
+                          launch->device_kernel->max_group_size, info->name);
+    return CL_SUCCESS;
+}
+
+static cl_int check_memory_argument(const struct jet_kernel_event *launch, uint32_t index, cl_mem memory)
+{
+    if (!jet_memory_is_aligned_for(memory, launch->base.queue->device))
+        return jet_refuse(launch->base.context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                          "argument %u of kernel '%s' is a sub-buffer at the misaligned offset %zu", index,
+                          launch->kernel->info->name, memory->origin);
+    return CL_SUCCESS;
+}
+
+static cl_int take_arguments(struct jet_kernel_event *launch)
+{
+    cl_context context = launch->base.context;
+    cl_kernel kernel = launch->kernel;
+    const struct jet_kernel_info *info = kernel->info;
+    cl_ulong local_limit = launch->base.queue->device->info.local_memory_size;
+    if (jet_kernel_local_size(kernel) > local_limit)
+        return jet_refuse(context, CL_OUT_OF_RESOURCES,
+                          "kernel '%s' needs %zu bytes of local memory, above the device's limit of %zu",
+                          info->name, jet_kernel_local_size(kernel), (size_t)local_limit);
+
+    memcpy(launch->args, kernel->arg_block, info->arg_block_size);
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        const struct jet_arg_state *arg = &kernel->args[i];
+        if (!arg->is_set)
+            return jet_refuse(context, CL_INVALID_KERNEL_ARGS, "argument %u (%s) of kernel '%s' is not set",
+                              i, info->args[i].name, info->name);
+        if (info->args[i].kind == JET_ARG_LOCAL) {
+            uint64_t offset = launch->local_argument_size;
+            memcpy(launch->args + info->args[i].offset, &offset, sizeof offset);
+            launch->local_argument_size += jet_round_up(arg->local_size, JET_STORAGE_ALIGNMENT);
+        } else if (arg->memory) {
+            if (!jet_object_is(arg->memory, JET_MEMORY))
+                return jet_refuse(context, CL_INVALID_KERNEL_ARGS,
+                                  "argument %u (%s) of kernel '%s' has been released", i, info->args[i].name,
+                                  info->name);
+            cl_int error = check_memory_argument(launch, i, arg->memory);
+            if (error != CL_SUCCESS)
+                return error;
+            jet_retain(arg->memory);
+            launch->memories[i] = arg->memory;
+        }
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_request *request)
+{
+    cl_int error = set_global_range(launch, request);
+    if (error == CL_SUCCESS)
+        error = take_arguments(launch);
+    if (error != CL_SUCCESS)
+        return error;
+
+    /* An empty range is a valid command that does nothing. */
+    const size_t *global_size = launch->range.global_size;
+    if (global_size[0] == 0 || global_size[1] == 0 || global_size[2] == 0)
+        return CL_SUCCESS;
+
+    set_local_size(launch, request);
+    error = divide_into_groups(launch);
+    if (error != CL_SUCCESS)
+        return error;
+    cl_device_id device = launch->base.queue->device;
+    return device->ops->prepare_launch(device, launch);
+}
+
+cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
+                               const struct jet_range_request *request, cl_event *event)
+{
+    struct jet_device_kernel *device_kernel = jet_kernel_for_device(kernel, queue->device);
+    if (!device_kernel)
+        return jet_refuse(queue->context, CL_INVALID_PROGRAM_EXECUTABLE,
+                          "kernel '%s' was not built for the queue's device", kernel->info->name);
+
+    size_t block_size = jet_round_up(kernel->info->arg_block_size, sizeof(cl_mem));
+    size_t size = sizeof(struct jet_kernel_event) + block_size + kernel->info->arg_count * sizeof(cl_mem);
+    struct jet_kernel_event *launch = jet_command_create(size, &kernel_event_ops, queue, type);
+    if (!launch)
+        return CL_OUT_OF_HOST_MEMORY;
+    jet_retain(kernel);
+    launch->kernel = kernel;
+    launch->device_kernel = device_kernel;
+    launch->memories = (cl_mem *)(launch->args + block_size);
+
+    cl_int error = set_up(launch, request);
+    if (error != CL_SUCCESS) {
+        jet_command_discard(&launch->base);
+        return error;
+    }
+    *event = &launch->base;
+    return CL_SUCCESS;
+}

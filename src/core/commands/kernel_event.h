@@ -1,0 +1,46 @@
+/* A kernel launch. It owns the work-dimension logic, so that no device repeats it. */
+#pragma once
+
+#include "core/event.h"
+#include "core/kernel.h"
+
+#include <stdalign.h>
+
+/* An NDRange as the application gives it. `offset` and `local_size` may be NULL. */
+struct jet_range_request {
+    cl_uint dimensions;
+    const size_t *offset;
+    const size_t *global_size;
+    const size_t *local_size;
+};
+
+/* A valid NDRange. Dimensions beyond `dimensions` have offset 0 and size 1. */
+struct jet_range {
+    cl_uint dimensions;
+    size_t offset[3];
+    size_t global_size[3];
+    size_t local_size[3];
+    size_t group_count[3];
+    bool uniform; /* the local size divides the global size */
+};
+
+/* Its units are its work-groups, numbered with dimension 0 running fastest. */
+struct jet_kernel_event {
+    struct _cl_event base;
+    cl_kernel kernel;
+    struct jet_device_kernel *device_kernel;
+    struct jet_range range;
+    size_t local_argument_size; /* bytes that the local arguments take, with padding */
+    const void *code;           /* the device's choice */
+    cl_mem *memories;           /* per argument: the retained object, or NULL */
+    alignas(16) char args[];    /* a snapshot of the kernel's argument block */
+};
+
+/* Checks everything about the launch but the handles, and prepares its code. */
+cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
+                               const struct jet_range_request *request, cl_event *event);
+/* A task is a launch of one work-item. */
+cl_int jet_task_event_create(cl_command_queue queue, cl_kernel kernel, cl_event *event);
+
+/* NULL for any other command. */
+struct jet_kernel_event *jet_as_kernel_event(cl_event event);

@@ -1,0 +1,16 @@
+#include "core/device.h"
+
+void jet_device_retain(cl_device_id device)
+{
+    if (device->parent)
+        jet_retain(device);
+}
+
+void jet_device_release(cl_device_id device)
+{
+    while (device->parent && jet_object_drop(&device->base)) {
+        cl_device_id parent = device->parent;
+        device->ops->destroy(device);
+        device = parent;
+    }
+}

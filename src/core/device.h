@@ -1,0 +1,61 @@
+/* The interface between the core and a device. A device embeds these structs in its own. */
+#pragma once
+
+#include "compiler/client/client.h"
+#include "core/device_info.h"
+#include "core/object.h"
+
+struct jet_kernel_event;
+
+/* One kernel of an executable, as a device holds it. */
+struct jet_device_kernel {
+    const struct jet_kernel_info *info;
+    size_t max_group_size;
+    size_t preferred_group_multiple;
+};
+
+/* An executable, as a device holds it. */
+struct jet_device_program {
+    const struct jet_module *module;
+};
+
+struct jet_device_ops {
+    /* Takes a command whose wait list is done. The device calls jet_event_start, runs the command's units,
+     * and calls jet_event_finish. */
+    void (*submit)(cl_device_id device, cl_event event);
+    /* Runs all of a brief command on the calling thread. */
+    cl_int (*run_here)(cl_device_id device, cl_event event);
+    /* Lends the calling thread to commands that `awaited` follows in its queue. May return at any time. */
+    void (*help)(cl_device_id device, cl_event awaited);
+
+    /* See compiler/client/client.h. */
+    cl_int (*build)(const struct jet_source *source, struct jet_module **module, struct jet_bytes *log);
+    cl_int (*compile)(const struct jet_source *source, struct jet_module **module, struct jet_bytes *log);
+    cl_int (*link)(const struct jet_module *const *inputs, size_t input_count, const char *options,
+                   struct jet_module **module, struct jet_bytes *log);
+    cl_int (*check_build_options)(const char *options, struct jet_bytes *log);
+    void (*unload_compiler)(void);
+
+    /* Returns NULL without memory. The module outlives the result. */
+    struct jet_device_program *(*load_program)(cl_device_id device, const struct jet_module *module);
+    void (*unload_program)(struct jet_device_program *program);
+    struct jet_device_kernel *(*find_kernel)(struct jet_device_program *program, size_t index);
+    /* A group size that divides `global_size` in every dimension. */
+    void (*choose_group_size)(cl_device_id device, const struct jet_device_kernel *kernel,
+                              const size_t global_size[3], size_t group_size[3]);
+    /* Finds or compiles the code for a valid launch, and says whether the launch is brief. */
+    cl_int (*prepare_launch)(cl_device_id device, struct jet_kernel_event *launch);
+
+    /* Frees a sub-device. */
+    void (*destroy)(cl_device_id device);
+};
+
+struct _cl_device_id {
+    struct jet_object base;
+    const struct jet_device_ops *ops;
+    cl_device_id parent; /* retained; NULL for the root device, which ignores retain and release */
+    struct jet_device_info info;
+};
+
+void jet_device_retain(cl_device_id device);
+void jet_device_release(cl_device_id device);

@@ -1,0 +1,279 @@
+#include "core/event.h"
+
+#include "core/context.h"
+#include "core/device.h"
+#include "core/queue.h"
+#include "support/clock.h"
+#include "support/futex.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct jet_event_callback {
+    cl_int status;
+    jet_event_callback_fn function;
+    void *user_data;
+    struct jet_event_callback *next;
+};
+
+/* Stands in `dependents` once the event has ended. */
+static struct jet_edge no_more_dependents;
+
+/* Commands that this thread has unblocked and will end itself. A list, since chains can be very long. */
+static _Thread_local struct {
+    cl_event first;
+    cl_event last;
+    bool draining;
+} unblocked;
+
+static void init_event(cl_event event, cl_context context, cl_command_type type, cl_int status)
+{
+    jet_object_init(&event->base, JET_EVENT, context);
+    event->context = context;
+    event->command_type = type;
+    atomic_init(&event->status, status);
+}
+
+void *jet_command_create(size_t size, const struct jet_event_ops *ops, cl_command_queue queue,
+                         cl_command_type type)
+{
+    /* Not calloc, which bypasses the allocator's per-thread cache. */
+    cl_event event = malloc(size);
+    if (!event)
+        return NULL;
+    explicit_bzero(event, size);
+    init_event(event, queue->context, type, CL_QUEUED);
+    event->ops = ops;
+    event->queue = queue;
+    jet_retain(queue);
+    atomic_init(&event->blockers, 1);
+    event->profiled =
+        atomic_load_explicit(&queue->properties, memory_order_relaxed) & CL_QUEUE_PROFILING_ENABLE;
+    return event;
+}
+
+void jet_command_discard(cl_event event)
+{
+    if (event->ops->finish)
+        event->ops->finish(event);
+    jet_event_release(event);
+}
+
+cl_event jet_user_event_create(cl_context context)
+{
+    cl_event event = calloc(1, sizeof *event);
+    if (!event)
+        return NULL;
+    init_event(event, context, CL_COMMAND_USER, CL_SUBMITTED);
+    jet_retain(context);
+    return event;
+}
+
+void jet_event_release(cl_event event)
+{
+    if (!jet_object_drop(&event->base))
+        return;
+    while (event->callbacks) {
+        struct jet_event_callback *unused = event->callbacks;
+        event->callbacks = unused->next;
+        free(unused);
+    }
+    if (event->queue)
+        jet_queue_release(event->queue);
+    else
+        jet_context_release(event->context);
+    if (event->edges != event->inline_edges)
+        free(event->edges);
+    free(event);
+}
+
+/* Of the callbacks that are due, takes the one for the earliest status, and of those the oldest. */
+static struct jet_event_callback *take_due_callback(cl_event event, cl_int status)
+{
+    pthread_mutex_lock(&event->context->lock);
+    struct jet_event_callback **chosen = NULL;
+    for (struct jet_event_callback **link = &event->callbacks; *link; link = &(*link)->next)
+        if (status <= (*link)->status && (!chosen || (*link)->status >= (*chosen)->status))
+            chosen = link;
+    struct jet_event_callback *callback = chosen ? *chosen : NULL;
+    if (callback)
+        *chosen = callback->next;
+    pthread_mutex_unlock(&event->context->lock);
+    return callback;
+}
+
+static void run_due_callbacks(cl_event event)
+{
+    if (!atomic_load(&event->has_callbacks))
+        return;
+    cl_int status = atomic_load(&event->status);
+    struct jet_event_callback *callback;
+    while ((callback = take_due_callback(event, status))) {
+        callback->function(event, status < 0 ? status : callback->status, callback->user_data);
+        free(callback);
+    }
+}
+
+cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_fn function, void *user_data)
+{
+    struct jet_event_callback *callback = malloc(sizeof *callback);
+    if (!callback)
+        return CL_OUT_OF_HOST_MEMORY;
+
+    jet_retain(event); /* the callback may release the application's reference */
+    pthread_mutex_lock(&event->context->lock);
+    *callback = (struct jet_event_callback){status, function, user_data, event->callbacks};
+    event->callbacks = callback;
+    pthread_mutex_unlock(&event->context->lock);
+    atomic_store(&event->has_callbacks, true);
+    run_due_callbacks(event);
+    jet_event_release(event);
+    return CL_SUCCESS;
+}
+
+static void stamp(cl_event event, enum jet_event_time time)
+{
+    if (event->profiled)
+        event->times[time] = jet_clock_ns();
+}
+
+void jet_event_start(cl_event event)
+{
+    atomic_store(&event->status, CL_RUNNING);
+    run_due_callbacks(event);
+    stamp(event, JET_TIME_STARTED);
+}
+
+static void unblock(cl_event event)
+{
+    if (atomic_fetch_sub_explicit(&event->blockers, 1, memory_order_acq_rel) != 1)
+        return;
+
+    stamp(event, JET_TIME_SUBMITTED);
+    if (event->units > 0 && !event->brief && !atomic_load(&event->doomed)) {
+        /* Its callbacks for this status run with those for the next: here they could delay other commands. */
+        atomic_store_explicit(&event->status, CL_SUBMITTED, memory_order_release);
+        event->queue->device->ops->submit(event->queue->device, event);
+        return;
+    }
+    event->next_ready = NULL;
+    if (unblocked.first)
+        unblocked.last->next_ready = event;
+    else
+        unblocked.first = event;
+    unblocked.last = event;
+}
+
+static void unblock_dependents(cl_event event, bool failed)
+{
+    struct jet_edge *newest_first = atomic_exchange(&event->dependents, &no_more_dependents);
+    struct jet_edge *edge = NULL;
+    while (newest_first) {
+        struct jet_edge *next = newest_first->next;
+        newest_first->next = edge;
+        edge = newest_first;
+        newest_first = next;
+    }
+    while (edge) {
+        struct jet_edge *next = edge->next; /* the edge goes with its waiter */
+        if (failed && edge->passes_failure)
+            atomic_store(&edge->waiter->doomed, true);
+        unblock(edge->waiter);
+        edge = next;
+    }
+}
+
+/* Ends the event and drops the reference that kept it until now. */
+static void end(cl_event event, cl_int status)
+{
+    stamp(event, JET_TIME_ENDED);
+    if (event->queue && event->ops->finish)
+        event->ops->finish(event);
+    atomic_store(&event->status, status);
+    if (event->queue)
+        jet_queue_remove(event->queue, event);
+    unblock_dependents(event, status < 0);
+    if (atomic_load(&event->has_sleepers))
+        jet_futex_wake(&event->status, INT_MAX);
+    run_due_callbacks(event);
+    jet_event_release(event);
+}
+
+static void drain_unblocked(void)
+{
+    bool was_draining = unblocked.draining;
+    unblocked.draining = true;
+    while (unblocked.first) {
+        cl_event event = unblocked.first;
+        unblocked.first = event->next_ready;
+        if (atomic_load(&event->doomed)) {
+            end(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            continue;
+        }
+        jet_event_start(event);
+        cl_device_id device = event->queue->device;
+        end(event, event->units > 0 ? device->ops->run_here(device, event) : CL_COMPLETE);
+    }
+    unblocked.draining = was_draining;
+}
+
+/* Inside a callback the outer loop goes on, so that chains through callbacks use no stack either. */
+static void drain_unless_nested(void)
+{
+    if (unblocked.first && !unblocked.draining)
+        drain_unblocked();
+}
+
+void jet_event_finish(cl_event event, cl_int status)
+{
+    end(event, status);
+    drain_unless_nested();
+}
+
+bool jet_user_event_finish(cl_event event, cl_int status)
+{
+    if (atomic_exchange(&event->claimed, true))
+        return false;
+    jet_retain(event);
+    jet_event_finish(event, status);
+    return true;
+}
+
+void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge, bool passes_failure)
+{
+    *edge = (struct jet_edge){waiter, atomic_load(&blocker->dependents), passes_failure};
+    atomic_fetch_add_explicit(&waiter->blockers, 1, memory_order_relaxed);
+    while (edge->next != &no_more_dependents)
+        if (atomic_compare_exchange_weak(&blocker->dependents, &edge->next, edge))
+            return;
+
+    atomic_fetch_sub_explicit(&waiter->blockers, 1, memory_order_relaxed);
+    if (passes_failure && atomic_load(&blocker->status) < 0)
+        atomic_store(&waiter->doomed, true);
+}
+
+void jet_event_arm(cl_event event)
+{
+    stamp(event, JET_TIME_QUEUED);
+    unblock(event);
+    drain_unless_nested();
+}
+
+cl_int jet_event_wait(cl_event event)
+{
+    if (jet_event_has_ended(event))
+        return atomic_load(&event->status);
+
+    drain_unblocked();
+    if (event->queue && !jet_event_has_ended(event))
+        event->queue->device->ops->help(event->queue->device, event);
+    drain_unblocked();
+
+    for (;;) {
+        atomic_store(&event->has_sleepers, true);
+        cl_int status = atomic_load(&event->status);
+        if (status <= CL_COMPLETE)
+            return status;
+        jet_futex_wait(&event->status, status);
+    }
+}

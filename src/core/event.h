@@ -1,0 +1,102 @@
+/*
+ * Events. A command is a struct that embeds the event as its first member and points to a table of
+ * operations. It goes QUEUED -> (its blockers end) -> SUBMITTED -> RUNNING -> COMPLETE or an error.
+ */
+#pragma once
+
+#include "core/object.h"
+
+#include <stdint.h>
+
+struct jet_event_ops {
+    /* Does `count` of the command's units. Threads may do other units at the same time. NULL for a command
+     * that only orders others, and for a kernel, which its device runs. */
+    cl_int (*run)(cl_event event, size_t first, size_t count);
+    /* Lets go of what the command holds, whether it ran or not. Called once. May be NULL. */
+    void (*finish)(cl_event event);
+};
+
+enum jet_event_time {
+    JET_TIME_QUEUED,
+    JET_TIME_SUBMITTED,
+    JET_TIME_STARTED,
+    JET_TIME_ENDED,
+    JET_TIME_COUNT,
+};
+
+/* One event's wait for another. It lives in the waiter and is listed by the blocker. */
+struct jet_edge {
+    cl_event waiter;
+    struct jet_edge *next;
+    bool passes_failure;
+};
+
+enum {
+    JET_INLINE_EDGES = 2,
+    /* A transfer of up to this many bytes is brief. */
+    JET_BRIEF_BYTES = 32 << 10,
+};
+
+struct _cl_event {
+    struct jet_object base;
+    const struct jet_event_ops *ops;
+    cl_context context;
+    cl_command_queue queue; /* NULL for a user event */
+    cl_command_type command_type;
+
+    /* Set by the command before it is enqueued. */
+    size_t units; /* pieces of work that threads can share; 0 when there is nothing to run */
+    bool brief;   /* sure to take less time than waking a worker, so whoever unblocks it runs it */
+
+    atomic_int status;
+    atomic_bool has_sleepers;
+    atomic_bool has_callbacks;
+    atomic_bool doomed;  /* an event in its wait list failed */
+    atomic_bool claimed; /* a user event's status has been set */
+    bool profiled;
+    uint64_t times[JET_TIME_COUNT];
+
+    atomic_size_t blockers;
+    struct jet_edge *_Atomic dependents;
+    struct jet_edge *edges;
+    struct jet_edge inline_edges[JET_INLINE_EDGES];
+    struct jet_event_callback *callbacks; /* under the context's lock */
+
+    /* The place among its queue's unfinished commands, under the queue's lock. */
+    uint64_t sequence;
+    bool follows_all; /* it waits for every older command, so waiting for it is waiting for them */
+    cl_event older;
+    cl_event newer;
+    cl_event next_ready; /* for whoever holds the command between its blockers' end and its start */
+};
+
+typedef void(CL_CALLBACK *jet_event_callback_fn)(cl_event event, cl_int status, void *user_data);
+
+/* Allocates a command of `size` bytes, zeroed, with one reference and no units. NULL without memory. */
+void *jet_command_create(size_t size, const struct jet_event_ops *ops, cl_command_queue queue,
+                         cl_command_type type);
+/* Destroys a command that will not be enqueued. */
+void jet_command_discard(cl_event event);
+
+cl_event jet_user_event_create(cl_context context);
+/* False if the status was set before. */
+bool jet_user_event_finish(cl_event event, cl_int status);
+
+void jet_event_release(cl_event event);
+/* Returns the final status: CL_COMPLETE or an error. */
+cl_int jet_event_wait(cl_event event);
+cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_fn function, void *user_data);
+
+static inline bool jet_event_has_ended(cl_event event)
+{
+    return atomic_load(&event->status) <= CL_COMPLETE;
+}
+
+/* For queues: `edge` is the waiter's storage. */
+void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge, bool passes_failure);
+/* For queues: all of the command's blockers have been named. */
+void jet_event_arm(cl_event event);
+
+/* For devices. After jet_event_finish the event may be gone. */
+void jet_event_start(cl_event event);
+void jet_event_finish(cl_event event, cl_int status);

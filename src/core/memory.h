@@ -1,0 +1,47 @@
+/* Memory objects. They live in host memory, so mapping one copies nothing. An image embeds this struct. */
+#pragma once
+
+#include "core/destructors.h"
+#include "core/object.h"
+#include "support/storage.h"
+
+struct _cl_mem {
+    struct jet_object base;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size;
+    char *data;
+    void *host_pointer;     /* what CL_MEM_HOST_PTR answers */
+    cl_mem parent;          /* retained; the object whose memory this one uses */
+    size_t origin;          /* within the parent */
+    void *kernel_value;     /* what a kernel is given: the data of a buffer, the view of an image */
+    bool has_property_list; /* it was created with a list of properties, which can only be empty */
+    struct jet_storage storage;
+    struct jet_destructors destructors;
+    struct jet_mapping *mappings; /* under the context's lock */
+};
+
+/*
+ * Allocates a zeroed object of `object_size` bytes with `size` bytes of memory: the parent's from `origin` on
+ * if there is a parent, `host_pointer` under CL_MEM_USE_HOST_PTR, and otherwise new and unset.
+ */
+struct jet_memory_plan {
+    size_t object_size;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size;
+    void *host_pointer;
+    cl_mem parent;
+    size_t origin;
+};
+cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan, cl_mem *memory);
+void jet_memory_release(cl_mem memory);
+
+/* Whether a sub-buffer's origin suits the device. True for every other object. */
+bool jet_memory_is_aligned_for(cl_mem memory, cl_device_id device);
+
+/* The pointers that map commands have handed out. The same pointer may be there several times. */
+cl_int jet_memory_add_mapping(cl_mem memory, void *pointer);
+bool jet_memory_remove_mapping(cl_mem memory, const void *pointer);
+cl_uint jet_memory_count_mappings(cl_mem memory);

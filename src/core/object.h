@@ -1,0 +1,54 @@
+/* The header that every OpenCL object starts with. */
+#pragma once
+
+#include <CL/cl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* Unlikely values, so that a stale or foreign handle is seldom taken for an object. */
+enum jet_object_kind {
+    JET_DESTROYED,
+    JET_PLATFORM = 0x4a65f401,
+    JET_DEVICE,
+    JET_CONTEXT,
+    JET_QUEUE,
+    JET_EVENT,
+    JET_MEMORY,
+    JET_SAMPLER,
+    JET_PROGRAM,
+    JET_KERNEL,
+};
+
+struct jet_object {
+    const void *dispatch; /* first, where the ICD loader looks for it */
+    enum jet_object_kind kind;
+    /* Counts the application's references and those of other objects. */
+    atomic_uint references;
+};
+
+/* `owner` is any object of the platform; the new one starts with one reference. */
+static inline void jet_object_init(struct jet_object *object, enum jet_object_kind kind, const void *owner)
+{
+    object->dispatch = ((const struct jet_object *)owner)->dispatch;
+    object->kind = kind;
+    atomic_init(&object->references, 1);
+}
+
+static inline bool jet_object_is(const void *handle, enum jet_object_kind kind)
+{
+    return handle && ((const struct jet_object *)handle)->kind == kind;
+}
+
+static inline void jet_retain(void *handle)
+{
+    atomic_fetch_add_explicit(&((struct jet_object *)handle)->references, 1, memory_order_relaxed);
+}
+
+/* Drops a reference. True when it was the last: the caller then destroys the object. */
+static inline bool jet_object_drop(struct jet_object *object)
+{
+    if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) != 1)
+        return false;
+    *(volatile enum jet_object_kind *)&object->kind = JET_DESTROYED;
+    return true;
+}

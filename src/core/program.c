@@ -1,0 +1,243 @@
+#include "core/program.h"
+
+#include "core/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a build, compile or link is to do for one device. */
+struct recipe {
+    cl_int (*make)(const struct recipe *recipe, const struct jet_build *old, struct jet_build *made);
+    struct jet_source source;
+    const cl_program *inputs;
+    size_t input_count;
+};
+
+cl_program jet_program_create(cl_context context, enum jet_program_origin origin,
+                              struct jet_device_list devices)
+{
+    if (devices.count == 0)
+        devices = (struct jet_device_list){context->device_count, context->devices};
+    cl_program program = calloc(1, sizeof *program + devices.count * sizeof(struct jet_build));
+    if (!program)
+        return NULL;
+    jet_object_init(&program->base, JET_PROGRAM, context);
+    jet_retain(context);
+    program->context = context;
+    program->origin = origin;
+    pthread_mutex_init(&program->lock, NULL);
+    program->build_count = devices.count;
+    for (cl_uint i = 0; i < devices.count; i++) {
+        jet_device_retain(devices.devices[i]);
+        program->builds[i] = (struct jet_build){.device = devices.devices[i], .status = CL_BUILD_NONE};
+    }
+    return program;
+}
+
+static void clear_build(struct jet_build *build)
+{
+    if (build->executable)
+        build->device->ops->unload_program(build->executable);
+    if (build->module)
+        jet_module_destroy(build->module);
+    jet_bytes_free(&build->options);
+    jet_bytes_free(&build->log);
+}
+
+void jet_program_release(cl_program program)
+{
+    if (!jet_object_drop(&program->base))
+        return;
+    for (cl_uint i = 0; i < program->build_count; i++) {
+        clear_build(&program->builds[i]);
+        jet_device_release(program->builds[i].device);
+    }
+    jet_bytes_free(&program->source);
+    pthread_mutex_destroy(&program->lock);
+    jet_context_release(program->context);
+    free(program);
+}
+
+struct jet_build *jet_program_find_build(cl_program program, cl_device_id device)
+{
+    for (; device; device = device->parent)
+        for (cl_uint i = 0; i < program->build_count; i++)
+            if (program->builds[i].device == device)
+                return &program->builds[i];
+    return NULL;
+}
+
+const struct jet_module *jet_program_executable(cl_program program)
+{
+    for (cl_uint i = 0; i < program->build_count; i++)
+        if (program->builds[i].executable)
+            return program->builds[i].module;
+    return NULL;
+}
+
+static cl_int copy_module(const struct jet_module *module, struct jet_build *made)
+{
+    return jet_module_open(module->binary.data, module->binary.size, &made->module, &made->log);
+}
+
+static cl_int build_source(const struct recipe *recipe, const struct jet_build *old, struct jet_build *made)
+{
+    return old->device->ops->build(&recipe->source, &made->module, &made->log);
+}
+
+static cl_int compile_source(const struct recipe *recipe, const struct jet_build *old, struct jet_build *made)
+{
+    return old->device->ops->compile(&recipe->source, &made->module, &made->log);
+}
+
+static cl_int build_binary(const struct recipe *recipe, const struct jet_build *old, struct jet_build *made)
+{
+    if (!old->module)
+        return CL_INVALID_BINARY;
+    const struct jet_device_ops *ops = old->device->ops;
+    cl_int error = ops->check_build_options(recipe->source.options, &made->log);
+    if (error != CL_SUCCESS)
+        return error;
+    if (old->module->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        return copy_module(old->module, made);
+
+    const struct jet_module *input = old->module;
+    error = ops->link(&input, 1, "", &made->module, &made->log);
+    return error == CL_LINK_PROGRAM_FAILURE ? CL_BUILD_PROGRAM_FAILURE : error;
+}
+
+/* A copy, since the input may be rebuilt while the linker works. NULL if there is nothing to link. */
+static cl_int copy_link_input(cl_program input, cl_device_id device, struct jet_module **module)
+{
+    struct jet_build copy = {.device = device};
+    cl_int error = CL_SUCCESS;
+    pthread_mutex_lock(&input->lock);
+    const struct jet_build *build = jet_program_find_build(input, device);
+    if (input->building)
+        error = CL_INVALID_OPERATION;
+    else if (build && build->module && build->module->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        error = copy_module(build->module, &copy);
+    pthread_mutex_unlock(&input->lock);
+    jet_bytes_free(&copy.log);
+    *module = copy.module;
+    return error;
+}
+
+static cl_int link_inputs(const struct recipe *recipe, const struct jet_build *old, struct jet_build *made)
+{
+    struct jet_module **modules = (struct jet_module **)calloc(recipe->input_count, sizeof(void *));
+    if (!modules)
+        return CL_OUT_OF_HOST_MEMORY;
+
+    cl_int error = CL_SUCCESS;
+    size_t found = 0;
+    for (size_t i = 0; i < recipe->input_count && error == CL_SUCCESS; i++) {
+        error = copy_link_input(recipe->inputs[i], old->device, &modules[found]);
+        found += modules[found] != NULL;
+    }
+    if (error == CL_SUCCESS && found == recipe->input_count)
+        error = old->device->ops->link((const struct jet_module *const *)modules, found,
+                                       recipe->source.options, &made->module, &made->log);
+    else if (error == CL_SUCCESS && found > 0)
+        error = CL_INVALID_OPERATION;
+
+    for (size_t i = 0; i < found; i++)
+        jet_module_destroy(modules[i]);
+    free((void *)modules);
+    return error;
+}
+
+static cl_int make_for_device(cl_program program, struct jet_build *build, const struct recipe *recipe)
+{
+    struct jet_build made = {.device = build->device};
+    jet_bytes_append(&made.options, recipe->source.options, strlen(recipe->source.options));
+    cl_int error = made.options.out_of_memory ? CL_OUT_OF_HOST_MEMORY : recipe->make(recipe, build, &made);
+    if (error == CL_SUCCESS && made.module && made.module->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+        made.executable = made.device->ops->load_program(made.device, made.module);
+        if (!made.executable)
+            error = CL_OUT_OF_HOST_MEMORY;
+    }
+    if (error != CL_SUCCESS)
+        made.status = CL_BUILD_ERROR;
+    else
+        made.status = made.module ? CL_BUILD_SUCCESS : CL_BUILD_NONE;
+
+    pthread_mutex_lock(&program->lock);
+    struct jet_build old = *build;
+    if (!made.module && program->origin == JET_FROM_BINARY) {
+        /* The binary is all that such a program has. */
+        made.module = old.module;
+        old.module = NULL;
+    }
+    build->status = made.status;
+    build->options = made.options;
+    build->log = made.log;
+    build->module = made.module;
+    build->executable = made.executable;
+    pthread_mutex_unlock(&program->lock);
+    clear_build(&old);
+    return error;
+}
+
+static bool is_listed(cl_program program, struct jet_device_list list, const struct jet_build *build)
+{
+    for (cl_uint i = 0; i < list.count; i++)
+        if (jet_program_find_build(program, list.devices[i]) == build)
+            return true;
+    return list.count == 0;
+}
+
+static cl_int make(cl_program program, struct jet_device_list devices, struct recipe recipe)
+{
+    if (!recipe.source.options)
+        recipe.source.options = "";
+    recipe.source.text = jet_bytes_text(&program->source);
+    recipe.source.size = program->source.size;
+
+    pthread_mutex_lock(&program->lock);
+    bool busy = program->building || program->kernel_count > 0;
+    for (cl_uint i = 0; i < program->build_count && !busy; i++) {
+        program->building = true;
+        if (is_listed(program, devices, &program->builds[i]))
+            program->builds[i].status = CL_BUILD_IN_PROGRESS;
+    }
+    pthread_mutex_unlock(&program->lock);
+    if (busy)
+        return jet_refuse(program->context, CL_INVALID_OPERATION,
+                          "the program is being built, or still has kernel objects");
+
+    cl_int first_error = CL_SUCCESS;
+    for (cl_uint i = 0; i < program->build_count; i++) {
+        if (!is_listed(program, devices, &program->builds[i]))
+            continue;
+        cl_int error = make_for_device(program, &program->builds[i], &recipe);
+        if (first_error == CL_SUCCESS)
+            first_error = error;
+    }
+    pthread_mutex_lock(&program->lock);
+    program->building = false;
+    pthread_mutex_unlock(&program->lock);
+    return first_error;
+}
+
+cl_int jet_program_build(cl_program program, struct jet_device_list devices, const char *options)
+{
+    struct recipe recipe = {.make = program->origin == JET_FROM_SOURCE ? build_source : build_binary,
+                            .source.options = options};
+    return make(program, devices, recipe);
+}
+
+cl_int jet_program_compile(cl_program program, struct jet_device_list devices, const char *options,
+                           const struct jet_embedded_header *headers, size_t header_count)
+{
+    struct recipe recipe = {.make = compile_source,
+                            .source = {.options = options, .headers = headers, .header_count = header_count}};
+    return make(program, devices, recipe);
+}
+
+cl_int jet_program_link(cl_program program, const cl_program *inputs, size_t input_count, const char *options)
+{
+    struct recipe recipe = {
+        .make = link_inputs, .source.options = options, .inputs = inputs, .input_count = input_count};
+    return make(program, (struct jet_device_list){0}, recipe);
+}

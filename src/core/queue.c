@@ -1,0 +1,134 @@
+#include "core/queue.h"
+
+#include "core/context.h"
+#include "core/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
+                                  cl_command_queue_properties properties,
+                                  const cl_queue_properties *property_list, size_t property_list_size)
+{
+    cl_command_queue queue = calloc(1, sizeof *queue + property_list_size);
+    if (!queue)
+        return NULL;
+    jet_object_init(&queue->base, JET_QUEUE, context);
+    jet_retain(context);
+    queue->context = context;
+    jet_device_retain(device);
+    queue->device = device;
+    atomic_init(&queue->properties, properties);
+    if (property_list_size > 0) {
+        queue->property_list = memcpy(queue + 1, property_list, property_list_size);
+        queue->property_list_size = property_list_size;
+    }
+    pthread_mutex_init(&queue->lock, NULL);
+    return queue;
+}
+
+void jet_queue_release(cl_command_queue queue)
+{
+    if (!jet_object_drop(&queue->base))
+        return;
+    pthread_mutex_destroy(&queue->lock);
+    jet_device_release(queue->device);
+    jet_context_release(queue->context);
+    free(queue);
+}
+
+/* Under the queue's lock. False without memory. */
+static bool link_command(cl_command_queue queue, cl_event command, const struct jet_enqueue *how)
+{
+    bool in_order = !(atomic_load_explicit(&queue->properties, memory_order_relaxed) &
+                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    bool joins = command->command_type == CL_COMMAND_MARKER || command->command_type == CL_COMMAND_BARRIER;
+    command->follows_all = in_order || (joins && how->wait_count == 0);
+
+    cl_event newest = command->follows_all ? queue->newest : queue->fence;
+    size_t predecessors = newest != NULL;
+    if (command->follows_all)
+        for (cl_event other = newest; other && !other->follows_all && other->older; other = other->older)
+            predecessors++;
+    size_t edge_count = how->wait_count + predecessors;
+    struct jet_edge *edge =
+        edge_count <= JET_INLINE_EDGES ? command->inline_edges : malloc(edge_count * sizeof *edge);
+    if (!edge)
+        return false;
+    command->edges = edge;
+
+    for (cl_uint i = 0; i < how->wait_count; i++)
+        jet_event_block_on(command, how->wait_list[i], edge++, true);
+    for (cl_event other = newest; predecessors > 0; predecessors--, other = other->older)
+        jet_event_block_on(command, other, edge++, false);
+
+    command->sequence = ++queue->enqueued_count;
+    command->older = queue->newest;
+    if (queue->newest)
+        queue->newest->newer = command;
+    queue->newest = command;
+    if (in_order || command->command_type == CL_COMMAND_BARRIER)
+        queue->fence = command;
+    return true;
+}
+
+cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
+{
+    cl_command_queue queue = command->queue;
+    pthread_mutex_lock(&queue->lock);
+    bool linked = link_command(queue, command, how);
+    pthread_mutex_unlock(&queue->lock);
+    if (!linked) {
+        jet_command_discard(command);
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+
+    if (how->event || how->blocking)
+        jet_retain(command);
+    if (how->event && !how->blocking)
+        *how->event = command;
+    jet_event_arm(command);
+    if (!how->blocking)
+        return CL_SUCCESS;
+
+    cl_int status = jet_event_wait(command);
+    if (how->event && status == CL_COMPLETE)
+        *how->event = command;
+    else
+        jet_event_release(command);
+    return status;
+}
+
+void jet_queue_remove(cl_command_queue queue, cl_event command)
+{
+    pthread_mutex_lock(&queue->lock);
+    if (command->older)
+        command->older->newer = command->newer;
+    if (command->newer)
+        command->newer->older = command->older;
+    else
+        queue->newest = command->older;
+    if (queue->fence == command)
+        queue->fence = NULL;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+void jet_queue_finish(cl_command_queue queue)
+{
+    uint64_t last = UINT64_MAX;
+    for (;;) {
+        pthread_mutex_lock(&queue->lock);
+        cl_event command = queue->newest;
+        while (command && (command->sequence > last || jet_event_has_ended(command)))
+            command = command->older;
+        if (command)
+            jet_retain(command);
+        pthread_mutex_unlock(&queue->lock);
+        if (!command)
+            return;
+
+        last = command->sequence;
+        jet_event_wait(command);
+        jet_event_release(command);
+    }
+}

@@ -1,0 +1,42 @@
+/* A command queue: the order among its commands, and the list of those that have not ended. */
+#pragma once
+
+#include "core/event.h"
+
+#include <pthread.h>
+
+struct _cl_command_queue {
+    struct jet_object base;
+    cl_context context;
+    cl_device_id device;
+    _Atomic cl_command_queue_properties properties;
+    cl_queue_properties *property_list;
+    size_t property_list_size; /* in bytes, with the closing 0; 0 when none was given */
+
+    /* Guards what follows. Nothing else is locked or called under it. */
+    pthread_mutex_t lock;
+    cl_event newest;
+    cl_event fence; /* the unfinished command that all later ones wait for, if any */
+    uint64_t enqueued_count;
+};
+
+/* The last arguments of every clEnqueue call, already validated. */
+struct jet_enqueue {
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event; /* may be NULL */
+    bool blocking;
+};
+
+/* Returns NULL without memory. */
+cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
+                                  cl_command_queue_properties properties,
+                                  const cl_queue_properties *property_list, size_t property_list_size);
+void jet_queue_release(cl_command_queue queue);
+
+/* Takes over the caller's reference to the command, also on failure. Commands need no flush to start. */
+cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how);
+void jet_queue_finish(cl_command_queue queue);
+
+/* For events: the command has ended. */
+void jet_queue_remove(cl_command_queue queue, cl_event command);
