@@ -11,4 +11,5 @@ core_sources = files(
   'platform.c',
   'program.c',
   'queue.c',
+  'sampler.c',
 )
