@@ -22,7 +22,8 @@ ccache = find_program('ccache', required: false)
 # checkouts share the cache.
 compile_opencl = (ccache.found() ? [ccache] : []) + [
   clang, '--target=spir64', '-x', 'c', '-cl-std=CL3.0', '-Xclang', '-cl-ext=' + ','.join(language_features),
-  '-O2', '-fno-vectorize', '-fno-slp-vectorize', '-ffp-contract=off', '-fno-strict-aliasing',
+  '-O2', '-fno-vectorize', '-fno-slp-vectorize', '-mllvm', '-disable-vector-combine',
+  '-ffp-contract=off', '-fno-strict-aliasing',
   '-cl-fp32-correctly-rounded-divide-sqrt', '-Wall', '-Wextra', '-Werror', '-I@SOURCE_ROOT@/src',
   '-MD', '-MF', '@DEPFILE@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@']
 

@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT char
+#include "convert.h"

@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT double
+#include "convert.h"

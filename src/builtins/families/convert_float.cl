@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT float
+#include "convert.h"

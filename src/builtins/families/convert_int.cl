@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT int
+#include "convert.h"

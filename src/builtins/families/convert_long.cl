@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT long
+#include "convert.h"

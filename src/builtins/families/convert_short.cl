@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT short
+#include "convert.h"

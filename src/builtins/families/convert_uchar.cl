@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT uchar
+#include "convert.h"

@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT uint
+#include "convert.h"

@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT ulong
+#include "convert.h"

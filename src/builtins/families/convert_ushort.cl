@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT ushort
+#include "convert.h"

@@ -1,0 +1,3 @@
+/* Relational functions. */
+#define TEMPLATE "../relational.inc"
+#include "template/each_type.h"
