@@ -57,7 +57,7 @@ bool jet_context_has_device(cl_context context, cl_device_id device)
 
 cl_int jet_refuse(cl_context context, cl_int code, const char *format, ...)
 {
-    if (!context->notify)
+    if (!context || !context->notify)
         return code;
 
     struct jet_bytes reason = {0};

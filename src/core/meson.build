@@ -1,7 +1,9 @@
 core_sources = files(
   'commands/kernel_event.c',
+  'commands/map_event.c',
   'commands/marker_event.c',
   'commands/task_event.c',
+  'commands/transfer_event.c',
   'context.c',
   'destructors.c',
   'device.c',

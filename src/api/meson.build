@@ -1,0 +1,5 @@
+api_sources = files(
+  'enqueue.c',
+  'info.c',
+  'memory_flags.c',
+)
