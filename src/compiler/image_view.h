@@ -7,20 +7,29 @@
 #define JET_IMAGE_MEMORY
 #endif
 
-/* Every CL_* and CLK_* channel order and type fits in 16 bits, and the two sets have the same values. */
-#define JET_IMAGE_FORMAT(order, type) ((order) << 16 | (type))
-#define JET_IMAGE_ORDER(format) ((format) >> 16)
-#define JET_IMAGE_TYPE(format) ((format) & 0xffff)
+/*
+ * A format in 32 bits. The CL_* and CLK_* values of a channel order or type are the same, and are 0x1000
+ * plus one byte. Sizes are in bytes.
+ */
+#define JET_IMAGE_FORMAT(order, type, channel_size, texel_size)                                              \
+    (((order) & 0xff) | ((type) & 0xff) << 8 | (channel_size) << 16 | (texel_size) << 24)
+#define JET_IMAGE_ORDER(format) (0x1000 | ((format) & 0xff))
+#define JET_IMAGE_TYPE(format) (0x1000 | ((format) >> 8 & 0xff))
+#define JET_CHANNEL_SIZE(format) ((format) >> 16 & 0xff)
+#define JET_TEXEL_SIZE(format) ((format) >> 24)
 
-/* The layers of an array are its slices. A size that the kind of image lacks is 1. */
+/*
+ * The layers of an array are its slices, and a size that the kind of image lacks is 1. A texel's place in
+ * its slice fits in an int, which halves the work of computing a vector of addresses.
+ */
 struct jet_image_view {
     unsigned int format; /* first, where the back end reads it as a launch fact */
     int width;
     int height;
     int slices;
     JET_IMAGE_MEMORY char *data;
-    long row_pitch;
-    long slice_pitch;
+    long slice_pitch; /* in bytes */
+    int row_stride;   /* in texels */
 };
 
 /* The values of Clang's CLK_* sampler constants. */

@@ -1,1 +1,1 @@
-image_builtins = files()
+image_builtins = files('query.cl', 'read.cl', 'write.cl')
