@@ -1,1 +1,15 @@
-math_builtins = files()
+math_builtins = files(
+  'arithmetic.cl',
+  'common.cl',
+  'exp.cl',
+  'geometric.cl',
+  'hyperbolic.cl',
+  'inverse_trig.cl',
+  'log.cl',
+  'native.cl',
+  'power.cl',
+  'remainder.cl',
+  'representation.cl',
+  'special.cl',
+  'trig.cl',
+)

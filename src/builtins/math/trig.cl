@@ -1,0 +1,80 @@
+/* The trigonometric functions. Arguments too large for a short reduction go to SLEEF. */
+#ifndef TEMPLATE
+#define TEMPLATE "trig.cl"
+#include "instantiate.h"
+#else
+#include "trig_core.h"
+
+SLEEF(sin_u10)(REAL);
+SLEEF(cos_u10)(REAL);
+SLEEF(tan_u10)(REAL);
+
+BUILTIN REAL sin(REAL x)
+{
+    REAL rounded = mul_add(x, K(M_1_PI), K(ROUNDER));
+    REAL result = flip_sign(reduced_sin(minus_pi_times(x, rounded - K(ROUNDER))), parity_as_sign(rounded));
+    BITS huge = ABS(x) > TRIG_LIMIT;
+    if (SELDOM(huge))
+        result = choose(huge, __jet_sleef_sin_u10(x), result);
+    return result;
+}
+
+BUILTIN REAL cos(REAL x)
+{
+    /* cos x = (-1)^n sin(x - (n - 1/2) pi) */
+    REAL rounded = mul_add(ABS(x), K(M_1_PI), K(0.5)) + K(ROUNDER);
+    REAL r = minus_pi_times(ABS(x), rounded - K(ROUNDER) - K(0.5));
+    REAL result = flip_sign(reduced_sin(r), parity_as_sign(rounded));
+    BITS huge = ABS(x) > TRIG_LIMIT;
+    if (SELDOM(huge))
+        result = choose(huge, __jet_sleef_cos_u10(x), result);
+    return result;
+}
+
+BUILTIN REAL sincos(REAL x, __private REAL *cosine)
+{
+    REAL sine = moderate_sincos(x, cosine);
+    BITS huge = ABS(x) > TRIG_LIMIT;
+    if (SELDOM(huge)) {
+        sine = choose(huge, __jet_sleef_sin_u10(x), sine);
+        *cosine = choose(huge, __jet_sleef_cos_u10(x), *cosine);
+    }
+    return sine;
+}
+IN_OTHER_SPACES(sincos, REAL, (REAL x), x)
+
+BUILTIN REAL tan(REAL x)
+{
+    REAL cosine;
+    REAL sine = moderate_sincos(x, &cosine);
+    REAL result = sine / cosine;
+    BITS huge = ABS(x) > TRIG_LIMIT;
+    if (SELDOM(huge))
+        result = choose(huge, __jet_sleef_tan_u10(x), result);
+    return result;
+}
+
+/* x less the nearest even integer. It is exact. */
+HELPER REAL modulo_two(REAL x)
+{
+    return mul_add(ROUND_EVEN(x * K(0.5)), K(-2), x);
+}
+
+BUILTIN REAL sinpi(REAL x)
+{
+    REAL turn = modulo_two(x);
+    REAL r = at_most(ABS(turn), K(1) - ABS(turn));
+    return COPYSIGN(reduced_sin(r * K(M_PI)), choose(r == K(0), x, turn));
+}
+
+BUILTIN REAL cospi(REAL x)
+{
+    return reduced_sin((K(0.5) - ABS(modulo_two(x))) * K(M_PI));
+}
+
+BUILTIN REAL tanpi(REAL x)
+{
+    return sinpi(x) / cospi(x);
+}
+
+#endif
