@@ -30,7 +30,7 @@ BUILTIN REAL exp10(REAL x)
 BUILTIN REAL expm1(REAL x)
 {
     /* Just below overflow, the power of two in the result is itself too large. */
-    BITS large = x > K(1);
+    MASK large = x > K(1);
     REAL scaled = scaled_expm1(within(x, K(-40), K(BY_TYPE(89, 710))), choose(large, K(0.5), K(1)));
     return COPYSIGN(choose(large, scaled + scaled, scaled), x);
 }

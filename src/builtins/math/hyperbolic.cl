@@ -36,7 +36,7 @@ SLEEF(acosh_u10)(REAL);
 SLEEF(atanh_u10)(REAL);
 
 /* SLEEF squares the argument, which can overflow. Long before that, both inverses have become ln(2 |x|). */
-HELPER REAL repair_huge(REAL result, BITS huge, REAL x)
+HELPER REAL repair_huge(REAL result, MASK huge, REAL x)
 {
     if (SELDOM(huge))
         result = choose(huge, COPYSIGN(log(ABS(x)) + K(M_LN2), x), result);

@@ -5,7 +5,7 @@
  *
  *   SCALAR, WIDTH   float or double; 1, 2, 3, 4, 8 or 16      SCALAR_BITS   32 or 64
  *   REAL            the type being instantiated                INT           int, of the same width
- *   BITS, UBITS     integers of the same shape as REAL; BITS also holds the result of a comparison
+ *   BITS, UBITS     integers of the same shape as REAL         MASK          what comparing two REALs gives
  *
  * and the helpers of toolkit.h. Another type needs a block here, a column in BY_TYPE and its own polynomials.
  */
@@ -20,6 +20,7 @@
 #define BITS WIDE(SCALAR_INTEGER)
 #define UBITS WIDE(PASTE(u, SCALAR_INTEGER))
 #define INT WIDE(int)
+#define MASK __typeof__((REAL)0 < (REAL)0)
 
 #define BY_TYPE(for_float, for_double) PASTE(ONLY_, SCALAR)(for_float, for_double)
 #define ONLY_float(for_float, for_double) (for_float)

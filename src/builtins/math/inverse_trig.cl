@@ -12,7 +12,7 @@ HELPER REAL from_radians(REAL angle, double half_turn)
 /* asin |x| up to 1/2. Beyond that, half of acos |x|. */
 HELPER REAL reduced_asin(REAL x, double half_turn)
 {
-    BITS small = ABS(x) < K(0.5);
+    MASK small = ABS(x) < K(0.5);
     REAL z = choose(small, x * x, mul_add(ABS(x), K(-0.5), K(0.5)));
     REAL s = choose(small, ABS(x), SQRT(z));
     return from_radians(mul_add(s * z, POLYNOMIAL(asin, z), s), half_turn);
@@ -34,7 +34,7 @@ HELPER REAL arc_cosine(REAL x, double half_turn)
 /* The angle of a point in the first quadrant. */
 HELPER REAL first_quadrant_angle(REAL y, REAL x, double half_turn)
 {
-    BITS steep = y > x;
+    MASK steep = y > x;
     REAL t = choose(steep, x, y) / choose(steep, y, x);
     REAL z = t * t;
     REAL angle = from_radians(mul_add(t * z, POLYNOMIAL(atan, z), t), half_turn);

@@ -32,7 +32,7 @@ BUILTIN REAL log1p(REAL x)
 {
     /* SLEEF overflows on the largest arguments, and drops the last bit of a denormal. */
     REAL result = choose(ABS(x) < K(0x1p-60), x, __jet_sleef_log1p_u10(x));
-    BITS huge = x > K(0x1p60);
+    MASK huge = x > K(0x1p60);
     if (SELDOM(huge))
         result = choose(huge, log(x), result);
     return result;

@@ -15,7 +15,7 @@ HELPER REAL split_for_log(REAL x, __private REAL *e)
 {
     REAL f = split_normal(x, e);
     UBITS normal_count = BITS_OF(K(INFINITY)) - BITS_OF(SMALLEST_NORMAL);
-    BITS unusual = BITS_OF(x) - BITS_OF(SMALLEST_NORMAL) >= normal_count;
+    MASK unusual = BITS_OF(x) - BITS_OF(SMALLEST_NORMAL) >= normal_count;
     if (SELDOM(unusual)) {
         REAL scaled_e;
         f = choose(unusual, split_normal(x * K(0x1p64), &scaled_e), f);

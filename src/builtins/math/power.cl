@@ -25,7 +25,7 @@ BUILTIN REAL hypot(REAL x, REAL y)
 {
     REAL sum = mul_add(x, x, y * y);
     REAL result = SQRT(sum);
-    BITS unsafe = !is_safe_sum_of_squares(sum);
+    MASK unsafe = !is_safe_sum_of_squares(sum);
     if (SELDOM(unsafe)) {
         REAL scale = rescaling_for(sum);
         REAL rescaled = SQRT(mul_add(x * scale, x * scale, (y * scale) * (y * scale))) / scale;
@@ -86,10 +86,10 @@ HELPER REAL general_pow(REAL x, REAL y)
 {
     REAL result = extended_power(ABS(x), y, K(0));
     result = choose((y == K(0)) | (x == K(1)) | ((x == K(-1)) & !is_nan(y)), K(1), result);
-    BITS negative = has_sign_bit(x);
+    MASK negative = has_sign_bit(x);
     if (SELDOM(negative)) {
-        BITS whole = TRUNC(y) == y;
-        BITS odd = whole & (TRUNC(y * K(0.5)) * K(2) != y);
+        MASK whole = TRUNC(y) == y;
+        MASK odd = whole & (TRUNC(y * K(0.5)) * K(2) != y);
         result = choose(negative & odd, -result, result);
         result = choose((x < K(0)) & is_finite(x) & !whole, K(NAN), result);
     }
@@ -121,8 +121,8 @@ HELPER REAL general_pow(REAL x, REAL y)
 
 HELPER REAL general_powr(REAL x, REAL y)
 {
-    BITS infinite_log = (x == K(0)) | (x == K(INFINITY));
-    BITS undefined = !(x >= K(0)) | (infinite_log & (y == K(0))) | ((x == K(1)) & !is_finite(y));
+    MASK infinite_log = (x == K(0)) | (x == K(INFINITY));
+    MASK undefined = !(x >= K(0)) | (infinite_log & (y == K(0))) | ((x == K(1)) & !is_finite(y));
     return choose(undefined, K(NAN), general_pow(ABS(x), y));
 }
 
@@ -162,7 +162,7 @@ BUILTIN REAL powr(REAL x, REAL y)
 BUILTIN REAL rootn(REAL x, INT n)
 {
     REAL degree = CONVERT(n, REAL);
-    BITS undefined = (degree == K(0)) | ((x < K(0)) & (CONVERT(n & 1, BITS) == 0));
+    MASK undefined = (degree == K(0)) | ((x < K(0)) & (CONVERT(n & 1, BITS) == 0));
     return choose(undefined, K(NAN), signed_if_odd(positive_root(ABS(x), degree), x, n));
 }
 

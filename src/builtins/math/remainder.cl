@@ -16,7 +16,7 @@ HELPER REAL short_division(REAL a, REAL b, __private REAL *quotient)
     return choose(r < K(0), r + b, r);
 }
 
-HELPER BITS has_long_quotient(REAL a, REAL b)
+HELPER MASK has_long_quotient(REAL a, REAL b)
 {
     return (a > b * K(BY_TYPE(0x1p22, 0x1p51))) & (a < K(INFINITY)) & (b > K(0));
 }
@@ -61,8 +61,8 @@ BUILTIN REAL remquo(REAL x, REAL y, __private INT *quotient)
 {
     REAL q;
     REAL r = divide_magnitudes(x, y, &q);
-    BITS odd = (BITS_OF(q + K(ROUNDER)) & 1) != 0;
-    BITS round_up = (r + r > ABS(y)) | ((r + r == ABS(y)) & odd);
+    MASK odd = (BITS_OF(q + K(ROUNDER)) & 1) != 0;
+    MASK round_up = (r + r > ABS(y)) | ((r + r == ABS(y)) & odd);
     q = choose(is_nan(r), K(0), choose(round_up, q + K(1), q));
 
     INT low_bits = CONVERT(BITS_OF(q + K(ROUNDER)) & ((1 << QUOTIENT_BITS) - 1), INT);

@@ -4,24 +4,23 @@
 #include "instantiate.h"
 #else
 
-HELPER REAL power_of_two(INT exponent)
+/* Takes from `*n` as much as the exponent of a normal number holds, and gives that power of two. */
+HELPER void take_factor(__private INT *n, __private REAL *factor)
 {
-    return from_exponent_field(CONVERT(exponent + EXPONENT_BIAS, UBITS));
-}
-
-HELPER INT nearest_normal_exponent(INT n)
-{
-    return __builtin_elementwise_min(__builtin_elementwise_max(n, (INT)(1 - EXPONENT_BIAS)),
-                                     (INT)EXPONENT_BIAS);
+    INT exponent = __builtin_elementwise_min(__builtin_elementwise_max(*n, (INT)(1 - EXPONENT_BIAS)),
+                                             (INT)EXPONENT_BIAS);
+    *n -= exponent;
+    *factor = from_exponent_field(CONVERT(exponent + EXPONENT_BIAS, UBITS));
 }
 
 BUILTIN REAL ldexp(REAL x, INT n)
 {
     /* The most extreme factor comes last, so whatever an earlier one rounds ends as zero anyway. */
-    INT last = nearest_normal_exponent(n);
-    INT middle = nearest_normal_exponent(n - last);
-    INT first = nearest_normal_exponent(n - last - middle);
-    return x * power_of_two(first) * power_of_two(middle) * power_of_two(last);
+    REAL first, middle, last;
+    take_factor(&n, &last);
+    take_factor(&n, &middle);
+    take_factor(&n, &first);
+    return x * first * middle * last;
 }
 
 #if WIDTH > 1
@@ -33,8 +32,8 @@ BUILTIN REAL ldexp(REAL x, int n)
 
 BUILTIN REAL frexp(REAL x, __private INT *exponent)
 {
-    BITS denormal = ABS(x) < SMALLEST_NORMAL;
-    BITS ordinary = is_finite(x) & (x != K(0));
+    MASK denormal = ABS(x) < SMALLEST_NORMAL;
+    MASK ordinary = is_finite(x) & (x != K(0));
     UBITS bits = BITS_OF(choose(denormal, x * K(0x1p64), x));
     BITS field = __builtin_astype((bits & ~SIGN_BIT) >> MANTISSA_BITS, BITS);
     BITS unbiased = field - (denormal ? (BITS)(EXPONENT_BIAS + 63) : (BITS)(EXPONENT_BIAS - 1));
@@ -67,7 +66,7 @@ BUILTIN REAL nan(UBITS code)
 
 BUILTIN REAL nextafter(REAL x, REAL y)
 {
-    BITS outwards = (y > x) == (x > K(0));
+    MASK outwards = (y > x) == (x > K(0));
     REAL next = choose(outwards, FROM_BITS(BITS_OF(x) + 1), FROM_BITS(BITS_OF(x) - 1));
     next = choose(x == K(0), COPYSIGN(FROM_BITS((UBITS)1), y), next);
     return choose(is_nan(x) | is_nan(y), x + y, choose(x == y, y, next));

@@ -26,9 +26,19 @@ BUILTIN REAL erfc(REAL x)
     return __jet_sleef_erfc_u15(x);
 }
 
+/* Zero at the poles. Between those at and below zero, the sign alternates. */
+HELPER REAL sign_of_gamma(REAL x)
+{
+    REAL below = __builtin_elementwise_floor(x);
+    REAL alternating = choose(TRUNC(below * K(0.5)) * K(2) == below, K(1), K(-1));
+    return choose(x > K(0), K(1), choose(below < x, alternating, K(0)));
+}
+
 BUILTIN REAL tgamma(REAL x)
 {
-    return __jet_sleef_tgamma_u10(x);
+    /* SLEEF loses the sign of a result that underflows. */
+    REAL result = __jet_sleef_tgamma_u10(x);
+    return choose(result == K(0), K(0) * sign_of_gamma(x), result);
 }
 
 BUILTIN REAL lgamma(REAL x)
@@ -38,10 +48,7 @@ BUILTIN REAL lgamma(REAL x)
 
 BUILTIN REAL lgamma_r(REAL x, __private INT *sign)
 {
-    /* Below zero, gamma has a pole at each integer and is negative above the odd ones. */
-    REAL below = __builtin_elementwise_floor(x);
-    REAL sign_below_zero = choose(TRUNC(below * K(0.5)) * K(2) == below, K(1), K(-1));
-    *sign = CONVERT(choose(x > K(0), K(1), choose(below < x, sign_below_zero, K(0))), INT);
+    *sign = CONVERT(sign_of_gamma(x), INT);
     return lgamma(x);
 }
 IN_OTHER_SPACES(lgamma_r, INT, (REAL x), x)

@@ -38,9 +38,6 @@
 #define SQRT __builtin_elementwise_sqrt
 #define TRUNC __builtin_elementwise_trunc
 
-/* Guards a path that the usual arguments never take. That path must leave the other elements as they were. */
-#define SELDOM(condition) __builtin_expect(any_element((BITS)(condition)), 0)
-
 #define POLYNOMIAL_TABLE(table, x) horner(x, table, sizeof(table) / sizeof(SCALAR))
 #define POLYNOMIAL(name, x) POLYNOMIAL_TABLE(PASTE(name##_, SCALAR), x)
 
@@ -61,17 +58,16 @@
 
 #endif
 
-HELPER bool any_element(BITS condition)
-{
+/* Guards a path that the usual arguments never take. That path must leave the other elements as they were. */
+#undef SELDOM
 #if WIDTH == 1
-    return condition;
+#define SELDOM(condition) __builtin_expect(condition, 0)
 #else
-    return any(condition);
+#define SELDOM(condition) __builtin_expect(any(condition), 0)
 #endif
-}
 
 /* Unlike a scalar ?:, this evaluates both arms and so leaves no branch. */
-HELPER REAL choose(BITS condition, REAL if_true, REAL if_false)
+HELPER REAL choose(MASK condition, REAL if_true, REAL if_false)
 {
     return condition ? if_true : if_false;
 }
@@ -117,17 +113,17 @@ HELPER REAL within(REAL x, REAL low, REAL high)
     return at_most(at_least(x, low), high);
 }
 
-HELPER BITS is_nan(REAL x)
+HELPER MASK is_nan(REAL x)
 {
     return x != x;
 }
 
-HELPER BITS is_finite(REAL x)
+HELPER MASK is_finite(REAL x)
 {
     return ABS(x) < K(INFINITY);
 }
 
-HELPER BITS has_sign_bit(REAL x)
+HELPER MASK has_sign_bit(REAL x)
 {
     return __builtin_astype(x, BITS) < 0;
 }
@@ -145,7 +141,7 @@ HELPER REAL from_exponent_field(UBITS field)
 }
 
 /* Whether a sum of up to four squares has neither overflowed nor lost bits to underflow. */
-HELPER BITS is_safe_sum_of_squares(REAL sum)
+HELPER MASK is_safe_sum_of_squares(REAL sum)
 {
     UBITS lowest = BITS_OF(K(BY_TYPE(0x1p-100, 0x1p-900)));
     return BITS_OF(sum) - lowest < BITS_OF(K(INFINITY)) - lowest;

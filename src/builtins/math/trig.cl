@@ -13,7 +13,7 @@ BUILTIN REAL sin(REAL x)
 {
     REAL rounded = mul_add(x, K(M_1_PI), K(ROUNDER));
     REAL result = flip_sign(reduced_sin(minus_pi_times(x, rounded - K(ROUNDER))), parity_as_sign(rounded));
-    BITS huge = ABS(x) > TRIG_LIMIT;
+    MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_sin_u10(x), result);
     return result;
@@ -25,7 +25,7 @@ BUILTIN REAL cos(REAL x)
     REAL rounded = mul_add(ABS(x), K(M_1_PI), K(0.5)) + K(ROUNDER);
     REAL r = minus_pi_times(ABS(x), rounded - K(ROUNDER) - K(0.5));
     REAL result = flip_sign(reduced_sin(r), parity_as_sign(rounded));
-    BITS huge = ABS(x) > TRIG_LIMIT;
+    MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_cos_u10(x), result);
     return result;
@@ -34,7 +34,7 @@ BUILTIN REAL cos(REAL x)
 BUILTIN REAL sincos(REAL x, __private REAL *cosine)
 {
     REAL sine = moderate_sincos(x, cosine);
-    BITS huge = ABS(x) > TRIG_LIMIT;
+    MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge)) {
         sine = choose(huge, __jet_sleef_sin_u10(x), sine);
         *cosine = choose(huge, __jet_sleef_cos_u10(x), *cosine);
@@ -48,7 +48,7 @@ BUILTIN REAL tan(REAL x)
     REAL cosine;
     REAL sine = moderate_sincos(x, &cosine);
     REAL result = sine / cosine;
-    BITS huge = ABS(x) > TRIG_LIMIT;
+    MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_tan_u10(x), result);
     return result;

@@ -47,7 +47,7 @@ HELPER REAL moderate_sincos(REAL x, __private REAL *cosine)
 
     UBITS odd = parity_as_sign(rounded);
     UBITS lower_half = BITS_OF(rounded) << (SCALAR_BITS - 2);
-    BITS swap = has_sign_bit(FROM_BITS(odd));
+    MASK swap = has_sign_bit(FROM_BITS(odd));
     *cosine = flip_sign(choose(swap, s, c), lower_half ^ odd);
     return flip_sign(choose(swap, c, s), lower_half);
 }
