@@ -1,0 +1,53 @@
+# shellcheck shell=bash disable=SC2034
+# Sourced by the other scripts: what JetCL needs on Debian 12, and how it is built.
+
+build_packages=(
+    g++ meson ninja-build pkgconf python3
+    clang-22 libclang-22-dev libclang-cpp22-dev libpolly-22-dev lld-22 llvm-22-dev
+    libhwloc-dev libsleef-dev libxxhash-dev libzstd-dev zlib1g-dev
+    ocl-icd-opencl-dev opencl-c-headers
+    check libpng-dev
+)
+lint_packages=(clang-format-22 clang-tidy-22 git mypy shellcheck)
+# FileCheck, another LLVM to share a process with, and the source of a locale with a decimal comma.
+test_packages=(llvm-22-tools libllvm15 locales)
+ruff_version=0.16.9
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+install_missing() {
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# Debian 12 has no ruff, so one fixed version is kept inside the checkout.
+install_linters() {
+    install_missing "${lint_packages[@]}"
+    local prefix=$PWD/.cache/ruff-$ruff_version
+    ruff=$prefix/bin/ruff
+    [[ ! -x $ruff ]] || return 0
+
+    echo "Installing ruff $ruff_version into $prefix"
+    rm -rf "$prefix"
+    if command -v micromamba >/dev/null; then
+        micromamba create -y -q --no-deps -p "$prefix" -c conda-forge "ruff=$ruff_version"
+    else
+        install_missing python3-venv ca-certificates
+        python3 -m venv "$prefix"
+        "$prefix/bin/pip" install -q "ruff==$ruff_version"
+    fi
+}
+
+# Builds the given targets in build/.
+build() {
+    [[ -f build/build.ninja ]] || meson setup build
+    ninja -C build "$@"
+}
