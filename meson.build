@@ -29,5 +29,8 @@ subdir('src/builtins')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')
+platform_targets = [get_variable('jetcl', []), get_variable('jetcl_compile', [])]
+subdir('bench')
+subdir('examples')
 subdir('tests')
 subdir('src/core')

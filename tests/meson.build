@@ -1,7 +1,7 @@
 vendors_folder = meson.project_build_root() / 'vendors'
 # What every test that goes through the ICD loader passes to test().
 through_loader = {
-  'depends': [get_variable('jetcl', []), get_variable('jetcl_compile', [])],
+  'depends': platform_targets,
   'env': {'OCL_ICD_VENDORS': vendors_folder, 'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
   'timeout': 900,
 }
@@ -15,6 +15,13 @@ harness = declare_dependency(
   dependencies: harness_needs)
 
 subdir('api')
+
+foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
+  test('workloads_' + name, find_program('harness/workloads.sh'),
+    args: yardstick,
+    suite: 'workloads',
+    kwargs: through_loader + {'env': through_loader['env'] + width})
+endforeach
 
 if is_variable('jetcl_opt')
   test('passes', find_program('harness/filecheck.sh'),

@@ -60,8 +60,10 @@ cl_command_queue make_queue(cl_command_queue_properties properties)
 void expect_code(cl_int expected, const char *expected_name, cl_int code, const char *call, const char *file,
                  int line)
 {
-    ck_assert_msg(code == expected, "%s:%d: %s gave %d, not %s (%d)\n" LONG_TEXT, file, line, call, code,
-                  expected_name, expected, take_messages());
+    /* Not ck_assert_msg: it writes to a file even on success, which a million calls would feel. */
+    if (code != expected)
+        ck_abort_msg("%s:%d: %s gave %d, not %s (%d)\n" LONG_TEXT, file, line, call, code, expected_name,
+                     expected, take_messages());
 }
 
 void expect_contains(const char *text, const char *part, const char *file, int line)
