@@ -26,6 +26,7 @@ libm = cc.find_library('m')
 
 subdir('src/support')
 subdir('src/builtins')
+subdir('src/core')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')
@@ -33,4 +34,3 @@ platform_targets = [get_variable('jetcl', []), get_variable('jetcl_compile', [])
 subdir('bench')
 subdir('examples')
 subdir('tests')
-subdir('src/core')
