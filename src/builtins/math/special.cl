@@ -36,9 +36,15 @@ HELPER REAL sign_of_gamma(REAL x)
 
 BUILTIN REAL tgamma(REAL x)
 {
-    /* SLEEF loses the sign of a result that underflows. */
     REAL result = __jet_sleef_tgamma_u10(x);
-    return choose(result == K(0), K(0) * sign_of_gamma(x), result);
+    MASK near_underflow = x < K(BY_TYPE(-30, -165));
+    if (SELDOM(near_underflow)) {
+        /* SLEEF's reflection underflows before the result does. Legendre's duplication formula does not. */
+        REAL product = __jet_sleef_tgamma_u10(x * K(0.5)) * exp2(x) * K(M_2_SQRTPI / 4);
+        product *= __jet_sleef_tgamma_u10(mul_add(x, K(0.5), K(0.5)));
+        result = choose(near_underflow, COPYSIGN(product, sign_of_gamma(x)), result);
+    }
+    return result;
 }
 
 BUILTIN REAL lgamma(REAL x)
