@@ -1,0 +1,5 @@
+#pragma once
+
+#include <llvm-c/Types.h>
+
+void jet_lower_printf(LLVMModuleRef module);

@@ -1,0 +1,11 @@
+/* OpenCL C's printf, which writes to the host's standard output. */
+#pragma once
+
+/*
+ * What kernels import as JET_PRINTF_IMPORT; compiler/printf_arguments.h describes `arguments`. Each call's
+ * output is written whole. Returns 0, or -1 if the format is invalid or does not suit the arguments.
+ */
+int jet_cpu_printf(const char *format, const void *arguments);
+
+/* To be called when a kernel that prints has ended. */
+void jet_cpu_printf_flush(void);
