@@ -26,6 +26,7 @@ libm = cc.find_library('m')
 
 subdir('src/support')
 subdir('src/builtins')
+subdir('src/compiler')
 subdir('src/core')
 
 # Programs that reach the platform as any application does. These come last.

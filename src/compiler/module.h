@@ -60,3 +60,6 @@ struct jet_module {
 /* Checks and copies a program binary. Gives CL_INVALID_BINARY, with a reason, if it is damaged or foreign. */
 cl_int jet_module_open(const void *binary, size_t size, struct jet_module **module, struct jet_bytes *reason);
 void jet_module_destroy(struct jet_module *module);
+
+/* Appends the program binary for `module`, whose own `binary` and `digest` are not read. */
+void jet_module_write(const struct jet_module *module, struct jet_bytes *binary);

@@ -1,0 +1,176 @@
+#include "compiler/client/cache.h"
+
+#include "compiler/client/file.h"
+#include "support/arith.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    SIZE_LIMIT = 256 << 20,
+    /* The folder is listed only after this much has been written, and is then cut to leave room for as much.
+     */
+    TRIM_INTERVAL = 32 << 20,
+    BLOCK_SIZE = 4096,
+    NAME_LENGTH = 32,
+    /* Leaves room in a path for an entry's name and a temporary ending. */
+    FOLDER_SIZE = PATH_MAX - 2 * NAME_LENGTH,
+    SUFFIX_SIZE = sizeof ".XXXXXX",
+};
+
+struct entry {
+    char name[NAME_LENGTH + SUFFIX_SIZE];
+    time_t last_use;
+    size_t size;
+};
+
+static bool find_folder(char folder[FOLDER_SIZE])
+{
+    const char *setting = getenv("JETCL_CACHE");
+    if (setting && strcmp(setting, "0") == 0)
+        return false;
+    const char *cache_home = secure_getenv("XDG_CACHE_HOME");
+    const char *home = secure_getenv("HOME");
+    if (cache_home && cache_home[0] == '/')
+        return snprintf(folder, FOLDER_SIZE, "%s/jetcl", cache_home) < FOLDER_SIZE;
+    return home && home[0] == '/' && snprintf(folder, FOLDER_SIZE, "%s/.cache/jetcl", home) < FOLDER_SIZE;
+}
+
+static void write_entry_path(char path[PATH_MAX], const char *folder, struct jet_digest key,
+                             const char *suffix)
+{
+    snprintf(path, PATH_MAX, "%.*s/%016" PRIx64 "%016" PRIx64 "%s", FOLDER_SIZE, folder, key.words[0],
+             key.words[1], suffix);
+}
+
+bool jet_cache_load(struct jet_digest key, struct jet_bytes *file, struct jet_reader *contents)
+{
+    char folder[FOLDER_SIZE];
+    char path[PATH_MAX];
+    if (!find_folder(folder))
+        return false;
+    write_entry_path(path, folder, key, "");
+
+    /* Entries hold machine code, so another user's are not to be trusted. */
+    struct stat status;
+    if (!jet_file_read(path, file, &status) || (status.st_uid != geteuid() && status.st_uid != 0))
+        return false;
+    *contents = jet_reader_of(file);
+    jet_read_checksum(contents);
+    return jet_digest_equal(jet_read_digest(contents), key) && !contents->failed;
+}
+
+static int compare_newest_first(const void *a, const void *b)
+{
+    time_t left = ((const struct entry *)a)->last_use;
+    time_t right = ((const struct entry *)b)->last_use;
+    return (left < right) - (left > right);
+}
+
+/* Temporary files that a dying process left behind count as entries. */
+static void list_entries(DIR *folder, struct jet_bytes *list)
+{
+    for (struct dirent *file; (file = readdir(folder));) {
+        struct entry entry = {0};
+        struct stat status;
+        if (strspn(file->d_name, "0123456789abcdef") != NAME_LENGTH ||
+            !memccpy(entry.name, file->d_name, '\0', sizeof entry.name) ||
+            fstatat(dirfd(folder), entry.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        entry.last_use = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime;
+        entry.size = jet_round_up((size_t)status.st_size, BLOCK_SIZE);
+        jet_bytes_append(list, &entry, sizeof entry);
+    }
+}
+
+static void remove_least_used(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    struct jet_bytes list = {0};
+    list_entries(folder, &list);
+    struct entry *entries = (struct entry *)list.data;
+    size_t count = list.size / sizeof *entries;
+    if (count > 0)
+        qsort(entries, count, sizeof *entries, compare_newest_first);
+
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += entries[i].size;
+        if (total > SIZE_LIMIT - TRIM_INTERVAL)
+            unlinkat(dirfd(folder), entries[i].name, 0);
+    }
+    jet_bytes_free(&list);
+    closedir(folder);
+}
+
+/* All processes append a byte to one file for each block that they store, which needs no lock. */
+static void count_and_trim(const char *folder, size_t size)
+{
+    static const char tally[TRIM_INTERVAL / BLOCK_SIZE];
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/tally", FOLDER_SIZE, folder);
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+    if (file < 0)
+        return;
+    if (write(file, tally, jet_min(jet_divide_up(size, BLOCK_SIZE), sizeof tally)) >= 0 &&
+        lseek(file, 0, SEEK_CUR) >= (off_t)sizeof tally && ftruncate(file, 0) == 0)
+        remove_least_used(folder);
+    close(file);
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+static bool write_entry(const char *folder, struct jet_digest key, const struct jet_bytes *entry)
+{
+    char temporary[PATH_MAX];
+    write_entry_path(temporary, folder, key, ".XXXXXX");
+    if (access(folder, F_OK) != 0)
+        make_folders(temporary);
+    int file = mkostemp(temporary, O_CLOEXEC);
+    if (file < 0)
+        return false;
+
+    char path[PATH_MAX];
+    write_entry_path(path, folder, key, "");
+    bool whole = write(file, entry->data, entry->size) == (ssize_t)entry->size;
+    if (close(file) == 0 && whole && rename(temporary, path) == 0)
+        return true;
+    unlink(temporary);
+    return false;
+}
+
+void jet_cache_store(struct jet_digest key, const struct jet_bytes *contents)
+{
+    /* A write past the host's limit on file sizes would raise SIGXFSZ. */
+    char folder[FOLDER_SIZE];
+    struct rlimit file_size;
+    if (contents->out_of_memory || contents->size > TRIM_INTERVAL || !find_folder(folder) ||
+        getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur < SIZE_LIMIT)
+        return;
+
+    struct jet_bytes body = {0};
+    jet_write_digest(&body, key);
+    jet_bytes_append(&body, contents->data, contents->size);
+    struct jet_bytes entry = {0};
+    jet_write_checked(&entry, &body);
+    if (!entry.out_of_memory && write_entry(folder, key, &entry))
+        count_and_trim(folder, entry.size);
+    jet_bytes_free(&entry);
+    jet_bytes_free(&body);
+}

@@ -1,0 +1,36 @@
+#include "compiler/client/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+bool jet_file_read_open(int descriptor, struct jet_bytes *contents, struct stat *status)
+{
+    if (fstat(descriptor, status) != 0 || !S_ISREG(status->st_mode))
+        return false;
+    char *data = jet_bytes_extend(contents, (size_t)status->st_size);
+    if (!data)
+        return false;
+    for (off_t done = 0; done < status->st_size;) {
+        ssize_t count =
+            TEMP_FAILURE_RETRY(pread(descriptor, data + done, (size_t)(status->st_size - done), done));
+        if (count <= 0) {
+            contents->size = (size_t)(data - contents->data);
+            *data = '\0';
+            return false;
+        }
+        done += count;
+    }
+    return true;
+}
+
+bool jet_file_read(const char *path, struct jet_bytes *contents, struct stat *status)
+{
+    /* Opening a pipe or a terminal must neither wait nor have an effect. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
+        return false;
+    bool was_read = jet_file_read_open(descriptor, contents, status);
+    close(descriptor);
+    return was_read;
+}

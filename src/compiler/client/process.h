@@ -1,0 +1,24 @@
+/* Starting one jetcl-compile process, in a way that the host cannot notice. */
+#pragma once
+
+#include "support/bytes.h"
+
+#include <sys/types.h>
+
+struct jet_process {
+    bool started;
+    int socket;
+    int messages; /* a file in memory: the process's standard output and error */
+    ino_t socket_inode;
+};
+
+/* Tells one build of the program from another. Empty if the program is missing. */
+const char *jet_process_program_identity(void);
+
+/* On failure the log says why. */
+bool jet_process_start(struct jet_process *process, struct jet_bytes *log);
+/* False if it was never started, or if the host has closed our descriptors, as daemons do. */
+bool jet_process_is_connected(const struct jet_process *process);
+void jet_process_append_messages(const struct jet_process *process, struct jet_bytes *log);
+/* Closes our end, at which the process leaves. */
+void jet_process_disconnect(struct jet_process *process);

@@ -1,0 +1,126 @@
+#include "compiler/features.h"
+#include "compiler/frontend/frontend.h"
+#include "compiler/portable.h"
+
+#include <string.h>
+
+#define SOURCE_PATH "<source>"
+#define PRELUDE_PATH "/<jetcl>/prelude.h"
+#define BASE_HEADER_PATH "/<jetcl>/opencl-c-base.h"
+#define ENABLE(name, major, minor, patch) ",+" #name
+
+extern const char jet_opencl_c_base[];
+
+static const char prelude[] = "#pragma clang system_header\n"
+                              "#include \"" BASE_HEADER_PATH "\"\n";
+
+static const char enabled_features[] =
+    "-cl-ext=-all" JET_LANGUAGE_EXTENSIONS(ENABLE) JET_LANGUAGE_FEATURES(ENABLE);
+
+static const char *const fixed_arguments[] = {
+    "-triple=spir64", "-xcl", SOURCE_PATH, "-cl-std=CL1.2", enabled_features,
+    /* No pass runs, but -O0 would forbid inlining and drop lifetime markers. Real kernels pun types. */
+    "-O2", "-relaxed-aliasing", "-fno-builtin", "-cl-kernel-arg-info",
+    "-cl-fp32-correctly-rounded-divide-sqrt", "-discard-value-names", "-Qn",
+    /* Clang declares each builtin when it is first named, which spares parsing 18,000 lines. */
+    "-fdeclare-opencl-builtins", "-include", PRELUDE_PATH, "-nostdsysteminc", "-nobuiltininc",
+    "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__=1",
+    /* SPIR is how we compile, not what the device is. */
+    "-U__SPIR__", "-U__SPIR", "-U__SPIR64__", "-U__SPIR64", "-ferror-limit", "100", "-fbracket-depth", "2048",
+    "-Wno-stack-exhausted", "-Wno-unknown-warning-option",
+    /* Programs often count the final NUL in the length of their source. */
+    "-Wno-null-character"};
+
+/* Clang makes errors of these, and real kernels have them. */
+static const char *const lenient_arguments[] = {
+    "-Wno-error=incompatible-pointer-types", "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-error=int-conversion", "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
+
+struct compilation {
+    struct jet_blob source;
+    jet_include_reader *read_include;
+    struct jet_bytes *log;
+};
+
+static bool read_file(void *user, const char *path, struct jet_clang_file *file)
+{
+    const struct compilation *compilation = user;
+    if (strcmp(path, SOURCE_PATH) == 0)
+        *file = (struct jet_clang_file){compilation->source.data, compilation->source.size, 1};
+    else if (strcmp(path, PRELUDE_PATH) == 0)
+        *file = (struct jet_clang_file){prelude, strlen(prelude), 2};
+    else if (strcmp(path, BASE_HEADER_PATH) == 0)
+        *file = (struct jet_clang_file){jet_opencl_c_base, strlen(jet_opencl_c_base), 3};
+    else
+        return strcmp(path, ".") != 0 && !strstr(path, "/<jetcl>") && compilation->read_include(path, file);
+    return true;
+}
+
+static void write_log(void *user, const char *text, size_t size)
+{
+    jet_bytes_append(((struct compilation *)user)->log, text, size);
+}
+
+static void add_argument(struct jet_bytes *arguments, const char *argument)
+{
+    jet_bytes_append(arguments, &argument, sizeof argument);
+}
+
+static void list_arguments(const struct jet_options *options, struct jet_bytes *arguments)
+{
+    jet_bytes_append(arguments, fixed_arguments, sizeof fixed_arguments);
+    if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS))
+        jet_bytes_append(arguments, lenient_arguments, sizeof lenient_arguments);
+    add_argument(arguments,
+                 options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
+
+    const struct jet_bytes *given = &options->clang_arguments;
+    for (size_t at = 0; at < given->size; at += strlen(given->data + at) + 1)
+        add_argument(arguments, given->data + at);
+    add_argument(arguments, "-I.");
+}
+
+static void add_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMContextRef context = LLVMGetValueContext(function);
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(context, name, strlen(name), "", 0));
+}
+
+static void finish_function(LLVMValueRef function, unsigned flags)
+{
+    /* By C99, a plain `inline` function is defined elsewhere too. Kernels count on it being defined here. */
+    if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+        LLVMSetLinkage(function, jet_symbol_is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+    if (flags & JET_OPTION_OPT_DISABLE)
+        add_attribute(function, JET_ATTRIBUTE_OPT_DISABLE);
+    if (flags & JET_OPTION_FLUSH_DENORMALS)
+        add_attribute(function, JET_ATTRIBUTE_FLUSH_DENORMALS);
+}
+
+LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob source,
+                                   const struct jet_options *options, jet_include_reader *read_include,
+                                   struct jet_bytes *log)
+{
+    struct jet_bytes arguments = {0};
+    list_arguments(options, &arguments);
+    struct jet_clang_job job = {
+        .arguments = (const char *const *)arguments.data,
+        .argument_count = arguments.size / sizeof(const char *),
+        .read_file = read_file,
+        .write_log = write_log,
+        .user = &(struct compilation){source, read_include, log},
+    };
+    LLVMModuleRef module = arguments.out_of_memory ? NULL : jet_clang_compile(&job, context);
+    jet_bytes_free(&arguments);
+    if (!module)
+        return NULL;
+
+    jet_erase_opaque_types(module);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (!LLVMIsDeclaration(function))
+            finish_function(function, options->flags);
+    }
+    return module;
+}

@@ -1,0 +1,24 @@
+/* From OpenCL C to portable IR, and from portable IR to a program binary. On failure the log says why. */
+#pragma once
+
+#include "compiler/bridge/clang.h"
+#include "compiler/module.h"
+#include "compiler/options.h"
+#include "compiler/wire.h"
+
+/* Finds a file that the source includes. */
+typedef bool jet_include_reader(const char *path, struct jet_clang_file *file);
+
+LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob source,
+                                   const struct jet_options *options, jet_include_reader *read_include,
+                                   struct jet_bytes *log);
+
+/* `inputs` holds a blob of bitcode for each module. LLVM's own errors go to the context's handler. */
+LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log);
+
+/* Whether the program or the builtin library defines everything that the program uses. */
+bool jet_frontend_check_definitions(LLVMModuleRef module, struct jet_bytes *log);
+
+/* Describes an executable's kernels, which fails if one of them recurses. */
+bool jet_frontend_write_binary(LLVMModuleRef module, cl_program_binary_type type, struct jet_bytes *binary,
+                               struct jet_bytes *log);

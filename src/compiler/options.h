@@ -1,0 +1,27 @@
+/* Build, compile and link options. docs/build-options.md lists them. */
+#pragma once
+
+#include "support/bytes.h"
+
+enum jet_option_stage {
+    JET_STAGE_COMPILE = 1, /* clBuildProgram and clCompileProgram */
+    JET_STAGE_LINK = 2,
+};
+
+enum jet_option_flags {
+    JET_OPTION_OPT_DISABLE = 1 << 0,
+    JET_OPTION_FLUSH_DENORMALS = 1 << 1,
+    JET_OPTION_UNSAFE_MATH = 1 << 2,
+    JET_OPTION_WARNINGS_ARE_ERRORS = 1 << 3,
+    JET_OPTION_CREATE_LIBRARY = 1 << 4,
+    JET_OPTION_ENABLE_LINK_OPTIONS = 1 << 5,
+};
+
+struct jet_options {
+    unsigned flags;
+    struct jet_bytes clang_arguments; /* each ends in a NUL */
+};
+
+/* `text` may be NULL. On failure the log says why. Either way, free `clang_arguments`. */
+bool jet_options_parse(const char *text, enum jet_option_stage stage, struct jet_options *options,
+                       struct jet_bytes *log);

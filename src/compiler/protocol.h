@@ -1,0 +1,26 @@
+/*
+ * What the library and jetcl-compile say to each other over their socket. The library sends a request. The
+ * compiler accepts it, asks for any files that the source includes, and ends with a result.
+ */
+#pragma once
+
+#include "support/bytes.h"
+
+/* The comments give the contents, in the encoding of wire.h. */
+enum jet_message {
+    JET_MESSAGE_NONE,      /* the other side has gone */
+    JET_MESSAGE_BUILD,     /* options, source */
+    JET_MESSAGE_COMPILE,   /* options, source */
+    JET_MESSAGE_LINK,      /* options, each input's IR */
+    JET_MESSAGE_EMIT,      /* order, program binary */
+    JET_MESSAGE_ACCEPTED,  /* nothing */
+    JET_MESSAGE_READ_FILE, /* path */
+    JET_MESSAGE_FILE,      /* identity, text; or nothing if there is no such file */
+    JET_MESSAGE_SUCCEEDED, /* log, output */
+    JET_MESSAGE_FAILED,    /* log */
+};
+
+/* Never raises SIGPIPE. */
+bool jet_message_send(int socket, enum jet_message kind, const struct jet_bytes *contents);
+/* Replaces `contents`. */
+enum jet_message jet_message_receive(int socket, struct jet_bytes *contents);
