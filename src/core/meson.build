@@ -8,6 +8,8 @@ core_sources = files(
   'destructors.c',
   'device.c',
   'event.c',
+  'image.c',
+  'image_format.c',
   'kernel.c',
   'memory.c',
   'platform.c',

@@ -1,7 +1,7 @@
 #include "core/commands/kernel_event.h"
 
 #include "core/context.h"
-#include "core/memory.h"
+#include "core/image.h"
 #include "core/queue.h"
 #include "support/arith.h"
 
@@ -109,6 +109,32 @@ static cl_int check_memory_argument(const struct jet_kernel_event *launch, uint3
         return jet_refuse(launch->base.context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
                           "argument %u of kernel '%s' is a sub-buffer at the misaligned offset %zu", index,
                           launch->kernel->info->name, memory->origin);
+    if (jet_is_image_type(memory->type) &&
+        !jet_image_fits(jet_image_layout(memory), launch->base.queue->device))
+        return jet_refuse(launch->base.context, CL_INVALID_IMAGE_SIZE,
+                          "argument %u of kernel '%s' is an image too large for the queue's device", index,
+                          launch->kernel->info->name);
+    return CL_SUCCESS;
+}
+
+static cl_int check_image_counts(const struct jet_kernel_event *launch)
+{
+    const struct jet_kernel_info *info = launch->kernel->info;
+    cl_uint samplers = 0, reads = 0, writes = 0, read_writes = 0;
+    for (const struct jet_arg_info *arg = info->args; arg < info->args + info->arg_count; arg++) {
+        samplers += arg->kind == JET_ARG_SAMPLER;
+        if (arg->kind == JET_ARG_IMAGE) {
+            reads += arg->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+            writes += arg->access_qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+            read_writes += arg->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+        }
+    }
+    const struct jet_image_limits *limits = &launch->base.queue->device->info.images;
+    if (samplers > limits->max_samplers || reads > limits->max_read_args || writes > limits->max_write_args ||
+        writes + read_writes > limits->max_read_write_args)
+        return jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES,
+                          "kernel '%s' has more image or sampler arguments than the device takes",
+                          info->name);
     return CL_SUCCESS;
 }
 
@@ -151,6 +177,8 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
 static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_request *request)
 {
     cl_int error = set_global_range(launch, request);
+    if (error == CL_SUCCESS)
+        error = check_image_counts(launch);
     if (error == CL_SUCCESS)
         error = take_arguments(launch);
     if (error != CL_SUCCESS)
