@@ -72,3 +72,42 @@ cl_int jet_check_host_access(cl_mem memory, cl_map_flags access)
                           "the object's flags forbid the host to write it");
     return CL_SUCCESS;
 }
+
+cl_int jet_check_pattern(cl_context context, const void *pattern, size_t pattern_size, size_t start,
+                         size_t size)
+{
+    if (!pattern || !jet_is_power_of_two(pattern_size) || pattern_size > JET_MAX_PATTERN_SIZE)
+        return jet_refuse(context, CL_INVALID_VALUE,
+                          "the pattern is NULL, or its size %zu is not a power of two up to %d", pattern_size,
+                          JET_MAX_PATTERN_SIZE);
+    if (start % pattern_size != 0 || size % pattern_size != 0)
+        return jet_refuse(context, CL_INVALID_VALUE,
+                          "the fill's start or size is not a multiple of the pattern's %zu bytes",
+                          pattern_size);
+    return CL_SUCCESS;
+}
+
+cl_int jet_check_migration(cl_command_queue queue, cl_uint count, const void *list,
+                           cl_mem_migration_flags flags, const struct jet_enqueue *how)
+{
+    cl_int error = jet_check_enqueue(queue, how);
+    if (error != CL_SUCCESS)
+        return error;
+    if (count == 0 || !list)
+        return jet_refuse(queue->context, CL_INVALID_VALUE, "there is nothing to migrate");
+    if (flags &
+        ~(cl_mem_migration_flags)(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED))
+        return jet_refuse(queue->context, CL_INVALID_VALUE, "the migration flags %#lx have an unknown bit",
+                          flags);
+    return CL_SUCCESS;
+}
+
+cl_int jet_enqueue_disjoint_copy(cl_command_queue queue, cl_command_type type, struct jet_place target,
+                                 struct jet_place source, struct jet_extent extent,
+                                 const struct jet_enqueue *how)
+{
+    if (jet_boxes_overlap(target, source, extent))
+        return jet_refuse(queue->context, CL_MEM_COPY_OVERLAP,
+                          "the source and the target of the copy overlap");
+    return jet_enqueue_copy(queue, type, target, source, extent, how);
+}

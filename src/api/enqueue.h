@@ -1,8 +1,11 @@
 /* The checks that clEnqueue calls share. */
 #pragma once
 
-#include "core/memory.h"
-#include "core/queue.h"
+#include "core/commands/transfer_event.h"
+
+/* The parameters that end every clEnqueue call, and a struct jet_enqueue made of them. */
+#define JET_WAIT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event
+#define JET_HOW(blocking) (&(const struct jet_enqueue){wait_count, wait_list, event, blocking})
 
 cl_int jet_check_wait_list(cl_context context, cl_uint count, const cl_event *events);
 
@@ -27,3 +30,15 @@ cl_int jet_check_buffer_range(cl_mem buffer, size_t offset, size_t size);
 cl_int jet_check_map_flags(cl_context context, cl_map_flags flags);
 /* The same, and the object's CL_MEM_HOST_* flags allow it. A read is CL_MAP_READ, a write CL_MAP_WRITE. */
 cl_int jet_check_host_access(cl_mem memory, cl_map_flags access);
+
+/* A pattern that can fill `size` bytes from the offset or address `start` on. */
+cl_int jet_check_pattern(cl_context context, const void *pattern, size_t pattern_size, size_t start,
+                         size_t size);
+/* All of a migration but the items in its list. */
+cl_int jet_check_migration(cl_command_queue queue, cl_uint count, const void *list,
+                           cl_mem_migration_flags flags, const struct jet_enqueue *how);
+
+/* jet_enqueue_copy, unless the boxes overlap. */
+cl_int jet_enqueue_disjoint_copy(cl_command_queue queue, cl_command_type type, struct jet_place target,
+                                 struct jet_place source, struct jet_extent extent,
+                                 const struct jet_enqueue *how);

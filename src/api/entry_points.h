@@ -1,4 +1,5 @@
-/* Every entry point that Linux's headers declare, as X(its OpenCL name, its name after jet_api_). */
+/* Every entry point that Linux's headers declare, as X(its OpenCL name, its name after jet_api_). Some share
+ * a function. */
 #pragma once
 
 #include <CL/cl.h>
@@ -74,13 +75,13 @@
     X(clEnqueueBarrier, enqueue_barrier)                                                                     \
     X(clGetExtensionFunctionAddress, get_extension_function_address)                                         \
     X(clCreateFromGLBuffer, create_from_gl_buffer)                                                           \
-    X(clCreateFromGLTexture2D, create_from_gl_texture_2d)                                                    \
-    X(clCreateFromGLTexture3D, create_from_gl_texture_3d)                                                    \
-    X(clCreateFromGLRenderbuffer, create_from_gl_renderbuffer)                                               \
+    X(clCreateFromGLTexture2D, create_from_gl_texture)                                                       \
+    X(clCreateFromGLTexture3D, create_from_gl_texture)                                                       \
+    X(clCreateFromGLRenderbuffer, create_from_gl_buffer)                                                     \
     X(clGetGLObjectInfo, get_gl_object_info)                                                                 \
     X(clGetGLTextureInfo, get_gl_texture_info)                                                               \
-    X(clEnqueueAcquireGLObjects, enqueue_acquire_gl_objects)                                                 \
-    X(clEnqueueReleaseGLObjects, enqueue_release_gl_objects)                                                 \
+    X(clEnqueueAcquireGLObjects, enqueue_share_gl_objects)                                                   \
+    X(clEnqueueReleaseGLObjects, enqueue_share_gl_objects)                                                   \
     X(clGetGLContextInfoKHR, get_gl_context_info_khr)                                                        \
     X(clSetEventCallback, set_event_callback)                                                                \
     X(clCreateSubBuffer, create_sub_buffer)                                                                  \
@@ -91,8 +92,8 @@
     X(clEnqueueWriteBufferRect, enqueue_write_buffer_rect)                                                   \
     X(clEnqueueCopyBufferRect, enqueue_copy_buffer_rect)                                                     \
     X(clCreateSubDevicesEXT, create_sub_devices_ext)                                                         \
-    X(clRetainDeviceEXT, retain_device_ext)                                                                  \
-    X(clReleaseDeviceEXT, release_device_ext)                                                                \
+    X(clRetainDeviceEXT, retain_device)                                                                      \
+    X(clReleaseDeviceEXT, release_device)                                                                    \
     X(clCreateEventFromGLsyncKHR, create_event_from_gl_sync_khr)                                             \
     X(clCreateSubDevices, create_sub_devices)                                                                \
     X(clRetainDevice, retain_device)                                                                         \
@@ -111,8 +112,8 @@
     X(clGetExtensionFunctionAddressForPlatform, get_extension_function_address_for_platform)                 \
     X(clCreateFromGLTexture, create_from_gl_texture)                                                         \
     X(clCreateFromEGLImageKHR, create_from_egl_image_khr)                                                    \
-    X(clEnqueueAcquireEGLObjectsKHR, enqueue_acquire_egl_objects_khr)                                        \
-    X(clEnqueueReleaseEGLObjectsKHR, enqueue_release_egl_objects_khr)                                        \
+    X(clEnqueueAcquireEGLObjectsKHR, enqueue_share_egl_objects)                                              \
+    X(clEnqueueReleaseEGLObjectsKHR, enqueue_share_egl_objects)                                              \
     X(clCreateEventFromEGLSyncKHR, create_event_from_egl_sync_khr)                                           \
     X(clCreateCommandQueueWithProperties, create_command_queue_with_properties)                              \
     X(clCreatePipe, create_pipe)                                                                             \
@@ -127,7 +128,7 @@
     X(clCreateSamplerWithProperties, create_sampler_with_properties)                                         \
     X(clSetKernelArgSVMPointer, set_kernel_arg_svm_pointer)                                                  \
     X(clSetKernelExecInfo, set_kernel_exec_info)                                                             \
-    X(clGetKernelSubGroupInfoKHR, get_kernel_sub_group_info_khr)                                             \
+    X(clGetKernelSubGroupInfoKHR, get_kernel_sub_group_info)                                                 \
     X(clCloneKernel, clone_kernel)                                                                           \
     X(clCreateProgramWithIL, create_program_with_il)                                                         \
     X(clEnqueueSVMMigrateMem, enqueue_svm_migrate_mem)                                                       \

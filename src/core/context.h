@@ -17,6 +17,7 @@ struct _cl_context {
     cl_context_properties *properties;
     size_t properties_size; /* in bytes, with the closing 0; 0 when none were given */
     struct jet_destructors destructors;
+    void *svm_allocations; /* a search tree, under the lock */
     cl_uint device_count;
     cl_device_id devices[];
 };

@@ -1,5 +1,7 @@
 #include "core/device.h"
 
+#include <stdlib.h>
+
 void jet_device_retain(cl_device_id device)
 {
     if (device->parent)
@@ -10,6 +12,7 @@ void jet_device_release(cl_device_id device)
 {
     while (device->parent && jet_object_drop(&device->base)) {
         cl_device_id parent = device->parent;
+        free(device->partition_type);
         device->ops->destroy(device);
         device = parent;
     }

@@ -19,6 +19,13 @@ struct jet_device_program {
     const struct jet_module *module;
 };
 
+/* How to split a device: by an affinity domain, or else into parts with these numbers of compute units. */
+struct jet_partition {
+    cl_device_affinity_domain domain;
+    cl_uint part_count;
+    const cl_uint *part_sizes;
+};
+
 struct jet_device_ops {
     /* Takes a command whose wait list is done. The device calls jet_event_start, runs the command's units,
      * and calls jet_event_finish. */
@@ -46,6 +53,11 @@ struct jet_device_ops {
     /* Finds or compiles the code for a valid launch, and says whether the launch is brief. */
     cl_int (*prepare_launch)(cl_device_id device, struct jet_kernel_event *launch);
 
+    /* The domains, other than "next partitionable", that split the device in two or more. May be slow. */
+    cl_device_affinity_domain (*affinity_domains)(cl_device_id device);
+    /* `parts` has room for one sub-device per compute unit. The caller releases them, also on failure. */
+    cl_int (*partition)(cl_device_id device, const struct jet_partition *plan, cl_device_id *parts,
+                        cl_uint *part_count);
     /* Frees a sub-device. */
     void (*destroy)(cl_device_id device);
 };
@@ -54,6 +66,8 @@ struct _cl_device_id {
     struct jet_object base;
     const struct jet_device_ops *ops;
     cl_device_id parent; /* retained; NULL for the root device, which ignores retain and release */
+    cl_device_partition_property *partition_type; /* owned; how a sub-device was made */
+    size_t partition_type_size;                   /* in bytes */
     struct jet_device_info info;
 };
 

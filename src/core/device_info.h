@@ -35,6 +35,7 @@ struct jet_device_info {
     const char *name;
     const char *vendor;
     cl_uint vendor_id;
+    cl_uint (*read_clock_frequency)(void); /* in MHz; too slow to do before it is asked for */
 
     cl_uint compute_units;
     size_t max_group_size;

@@ -2,6 +2,8 @@ core_sources = files(
   'commands/kernel_event.c',
   'commands/map_event.c',
   'commands/marker_event.c',
+  'commands/native_kernel_event.c',
+  'commands/svm_free_event.c',
   'commands/task_event.c',
   'commands/transfer_event.c',
   'context.c',
@@ -16,4 +18,5 @@ core_sources = files(
   'program.c',
   'queue.c',
   'sampler.c',
+  'svm.c',
 )

@@ -5,6 +5,11 @@
 
 #include <pthread.h>
 
+enum {
+    /* Those that a queue can have. */
+    JET_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+};
+
 struct _cl_command_queue {
     struct jet_object base;
     cl_context context;

@@ -54,6 +54,31 @@ static char *address(const struct jet_place *place, size_t column, size_t row, s
     return place->start + slice * place->slice_pitch + row * place->row_pitch + column;
 }
 
+static uintptr_t row_address(const struct jet_place *place, struct jet_extent extent, size_t index)
+{
+    return (uintptr_t)address(place, 0, index % extent.rows, index / extent.rows);
+}
+
+bool jet_boxes_overlap(struct jet_place a, struct jet_place b, struct jet_extent extent)
+{
+    size_t row_count = extent.rows * extent.slices;
+    if (row_address(&a, extent, row_count - 1) + extent.row_size <= (uintptr_t)b.start ||
+        row_address(&b, extent, row_count - 1) + extent.row_size <= (uintptr_t)a.start)
+        return false;
+
+    for (size_t i = 0, j = 0; i < row_count && j < row_count;) {
+        uintptr_t row_of_a = row_address(&a, extent, i);
+        uintptr_t row_of_b = row_address(&b, extent, j);
+        if (row_of_a + extent.row_size <= row_of_b)
+            i++;
+        else if (row_of_b + extent.row_size <= row_of_a)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
 /* Does `size` of the box's bytes, from byte `first` on. `pattern` is NULL for a copy. */
 static void transfer_bytes(const struct transfer *transfer, const char *pattern, size_t first, size_t size)
 {

@@ -28,6 +28,9 @@ static inline struct jet_extent jet_linear_extent(size_t size)
     return (struct jet_extent){size, 1, 1};
 }
 
+/* Whether two boxes share a byte. In each, the rows and slices ascend and do not overlap. */
+bool jet_boxes_overlap(struct jet_place a, struct jet_place b, struct jet_extent extent);
+
 /* The boxes have been validated. They do not overlap, unless they are the same. */
 cl_int jet_enqueue_copy(cl_command_queue queue, cl_command_type type, struct jet_place target,
                         struct jet_place source, struct jet_extent extent, const struct jet_enqueue *how);

@@ -1,0 +1,192 @@
+/* clGetDeviceInfo: what the device says of itself, and what is the same for every device. */
+#include "api/api.h"
+#include "api/versions.h"
+#include "compiler/features.h"
+#include "core/device.h"
+#include "core/platform.h"
+#include "core/queue.h"
+
+#define DEVICE_EXTENSIONS(X)                                                                                 \
+    JET_LANGUAGE_EXTENSIONS(X)                                                                               \
+    JET_PLATFORM_EXTENSIONS(X)                                                                               \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)
+
+#define FIELD(param, member) JET_INFO_VALUE(CL_DEVICE_##param, struct jet_device_info, member)
+#define WIDTH_FIELDS(TYPE, type)                                                                             \
+    FIELD(PREFERRED_VECTOR_WIDTH_##TYPE, preferred_widths.of_##type),                                        \
+        FIELD(NATIVE_VECTOR_WIDTH_##TYPE, native_widths.of_##type)
+
+static const struct jet_info_field device_fields[] = {
+    FIELD(TYPE, type),
+    JET_INFO_STRING(CL_DEVICE_NAME, struct jet_device_info, name),
+    JET_INFO_STRING(CL_DEVICE_VENDOR, struct jet_device_info, vendor),
+    FIELD(VENDOR_ID, vendor_id),
+    FIELD(MAX_COMPUTE_UNITS, compute_units),
+    FIELD(MAX_WORK_GROUP_SIZE, max_group_size),
+    FIELD(MAX_WORK_ITEM_SIZES, max_group_sizes),
+    FIELD(PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_group_multiple),
+    WIDTH_FIELDS(CHAR, char),
+    WIDTH_FIELDS(SHORT, short),
+    WIDTH_FIELDS(INT, int),
+    WIDTH_FIELDS(LONG, long),
+    WIDTH_FIELDS(HALF, half),
+    WIDTH_FIELDS(FLOAT, float),
+    WIDTH_FIELDS(DOUBLE, double),
+    FIELD(SINGLE_FP_CONFIG, single_config),
+    FIELD(DOUBLE_FP_CONFIG, double_config),
+    FIELD(EXECUTION_CAPABILITIES, execution_capabilities),
+    FIELD(ATOMIC_MEMORY_CAPABILITIES, atomic_memory_capabilities),
+    FIELD(ATOMIC_FENCE_CAPABILITIES, atomic_fence_capabilities),
+    FIELD(GLOBAL_MEM_SIZE, global_memory_size),
+    FIELD(MAX_MEM_ALLOC_SIZE, max_allocation_size),
+    FIELD(GLOBAL_MEM_CACHE_SIZE, cache_size),
+    FIELD(GLOBAL_MEM_CACHELINE_SIZE, cache_line_size),
+    FIELD(MEM_BASE_ADDR_ALIGN, base_address_align_bits),
+    FIELD(HOST_UNIFIED_MEMORY, shares_host_memory),
+    FIELD(SVM_CAPABILITIES, svm_capabilities),
+    FIELD(LOCAL_MEM_TYPE, local_memory_type),
+    FIELD(LOCAL_MEM_SIZE, local_memory_size),
+    FIELD(MAX_CONSTANT_BUFFER_SIZE, max_constant_buffer_size),
+    FIELD(MAX_CONSTANT_ARGS, max_constant_args),
+    FIELD(MAX_PARAMETER_SIZE, max_parameter_size),
+    FIELD(MAX_GLOBAL_VARIABLE_SIZE, max_global_variable_size),
+    FIELD(GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, max_global_variable_size),
+    FIELD(PRINTF_BUFFER_SIZE, printf_buffer_size),
+    FIELD(IMAGE_SUPPORT, images.supported),
+    FIELD(IMAGE2D_MAX_WIDTH, images.max_2d_width),
+    FIELD(IMAGE2D_MAX_HEIGHT, images.max_2d_height),
+    FIELD(IMAGE3D_MAX_WIDTH, images.max_3d_width),
+    FIELD(IMAGE3D_MAX_HEIGHT, images.max_3d_height),
+    FIELD(IMAGE3D_MAX_DEPTH, images.max_3d_depth),
+    FIELD(IMAGE_MAX_BUFFER_SIZE, images.max_buffer_pixels),
+    FIELD(IMAGE_MAX_ARRAY_SIZE, images.max_array_size),
+    FIELD(IMAGE_PITCH_ALIGNMENT, images.pitch_alignment),
+    FIELD(IMAGE_BASE_ADDRESS_ALIGNMENT, images.base_address_alignment),
+    FIELD(MAX_READ_IMAGE_ARGS, images.max_read_args),
+    FIELD(MAX_WRITE_IMAGE_ARGS, images.max_write_args),
+    FIELD(MAX_READ_WRITE_IMAGE_ARGS, images.max_read_write_args),
+    FIELD(MAX_SAMPLERS, images.max_samplers),
+};
+
+struct fixed_answer {
+    cl_device_info param;
+    size_t size;
+    const void *value;
+};
+
+static const cl_name_version extensions[] = {DEVICE_EXTENSIONS(JET_NAME_VERSION)};
+static const cl_name_version language_features[] = {JET_LANGUAGE_FEATURES(JET_NAME_VERSION)};
+static const cl_name_version language_versions[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+};
+
+#define VALUE(param, type, value)                                                                            \
+    {                                                                                                        \
+        param, sizeof(type), &(const type)                                                                   \
+        {                                                                                                    \
+            value                                                                                            \
+        }                                                                                                    \
+    }
+#define ARRAY(param, array) {param, sizeof(array), array}
+#define EMPTY(param) {param, 0, NULL}
+
+static const struct fixed_answer fixed_answers[] = {
+    ARRAY(CL_DEVICE_PROFILE, JET_PROFILE),
+    ARRAY(CL_DEVICE_VERSION, JET_OPENCL_VERSION_TEXT),
+    VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, JET_OPENCL_VERSION),
+    ARRAY(CL_DRIVER_VERSION, JET_VERSION),
+    /* 2.0 would promise pipes and device-side enqueue; later versions are only listed. */
+    ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
+    ARRAY(CL_DEVICE_OPENCL_C_ALL_VERSIONS, language_versions),
+    ARRAY(CL_DEVICE_OPENCL_C_FEATURES, language_features),
+    ARRAY(CL_DEVICE_EXTENSIONS_WITH_VERSION, extensions),
+    /* The format has no way to say that nothing was submitted to Khronos. */
+    ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
+    VALUE(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
+    VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
+    VALUE(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, sizeof(cl_long16)),
+    VALUE(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
+    VALUE(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
+    VALUE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
+    VALUE(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, JET_QUEUE_PROPERTIES),
+    VALUE(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
+    VALUE(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    VALUE(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+
+    /* Absent features. */
+    VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
+    ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
+    EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
+    ARRAY(CL_DEVICE_IL_VERSION, ""),
+    EMPTY(CL_DEVICE_ILS_WITH_VERSION),
+    VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, 0),
+    VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
+    VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
+    VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
+    VALUE(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
+    VALUE(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 0),
+    VALUE(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
+    VALUE(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
+    VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
+};
+
+static cl_int reply_partition_schemes(const struct jet_info_reply *reply, cl_device_id device)
+{
+    static const cl_device_partition_property schemes[] = {
+        CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
+    if (device->info.compute_units == 1)
+        return JET_REPLY(reply, cl_device_partition_property, 0);
+    size_t count = device->ops->affinity_domains(device) ? 3 : 2;
+    return jet_reply_bytes(reply, schemes, count * sizeof schemes[0]);
+}
+
+cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t size, void *value,
+                               size_t *size_ret)
+{
+    if (!jet_object_is(device, JET_DEVICE))
+        return CL_INVALID_DEVICE;
+
+    struct jet_info_reply reply = {NULL, size, value, size_ret};
+    switch (param) {
+    case CL_DEVICE_PLATFORM:
+        return JET_REPLY(&reply, cl_platform_id, jet_platform());
+    case CL_DEVICE_EXTENSIONS:
+        return jet_reply_string(&reply, JET_NAMES(DEVICE_EXTENSIONS));
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return JET_REPLY(&reply, cl_uint, device->info.read_clock_frequency());
+    case CL_DEVICE_REFERENCE_COUNT:
+        return JET_REPLY(&reply, cl_uint, jet_reference_count(device));
+    case CL_DEVICE_PARENT_DEVICE:
+        return JET_REPLY(&reply, cl_device_id, device->parent);
+    case CL_DEVICE_PARTITION_TYPE:
+        return jet_reply_bytes(&reply, device->partition_type, device->partition_type_size);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return JET_REPLY(&reply, cl_uint, device->info.compute_units > 1 ? device->info.compute_units : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return reply_partition_schemes(&reply, device);
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: {
+        cl_device_affinity_domain domains = device->ops->affinity_domains(device);
+        return JET_REPLY(&reply, cl_device_affinity_domain,
+                         domains ? domains | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE : 0);
+    }
+    default:
+        for (size_t i = 0; i < JET_COUNT(fixed_answers); i++)
+            if (fixed_answers[i].param == param)
+                return jet_reply_bytes(&reply, fixed_answers[i].value, fixed_answers[i].size);
+        return jet_info_lookup(&reply, param, &device->info, device_fields, JET_COUNT(device_fields));
+    }
+}

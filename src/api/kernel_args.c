@@ -1,0 +1,141 @@
+/* Setting a kernel's arguments, and asking about them. */
+#include "api/api.h"
+#include "api/info.h"
+#include "core/kernel.h"
+#include "core/memory.h"
+#include "core/sampler.h"
+
+#include <string.h>
+
+static cl_int check_index(cl_kernel kernel, cl_uint index)
+{
+    if (!jet_object_is(kernel, JET_KERNEL))
+        return CL_INVALID_KERNEL;
+    if (index >= kernel->info->arg_count)
+        return jet_refuse(kernel->context, CL_INVALID_ARG_INDEX,
+                          "kernel '%s' has %u arguments, so none with index %u", kernel->info->name,
+                          kernel->info->arg_count, index);
+    return CL_SUCCESS;
+}
+
+__attribute__((cold)) static cl_int refuse(cl_kernel kernel, cl_uint index, cl_int code, const char *reason)
+{
+    const struct jet_arg_info *arg = &kernel->info->args[index];
+    return jet_refuse(kernel->context, code, "argument %u (%s %s) of kernel '%s' %s", index, arg->type_name,
+                      arg->name, kernel->info->name, reason);
+}
+
+/* `value` need not be aligned, and may be NULL. */
+static void *read_handle(const void *value)
+{
+    void *handle = NULL;
+    if (value)
+        memcpy((void *)&handle, value, sizeof handle);
+    return handle;
+}
+
+static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
+{
+    const struct jet_arg_info *arg = &kernel->info->args[index];
+    bool is_image = arg->kind == JET_ARG_IMAGE;
+    if (memory || is_image) {
+        if (!jet_object_is(memory, JET_MEMORY) ||
+            memory->type != (is_image ? arg->image_type : CL_MEM_OBJECT_BUFFER))
+            return refuse(kernel, index, CL_INVALID_MEM_OBJECT,
+                          is_image ? "needs an image of its type" : "needs a buffer");
+        if (memory->context != kernel->context)
+            return refuse(kernel, index, CL_INVALID_CONTEXT, "cannot take an object of another context");
+    }
+    if (is_image &&
+        ((arg->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY && (memory->flags & CL_MEM_WRITE_ONLY)) ||
+         (arg->access_qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY && (memory->flags & CL_MEM_READ_ONLY))))
+        return refuse(kernel, index, CL_INVALID_ARG_VALUE, "needs an access that the image's flags forbid");
+    jet_kernel_set_memory(kernel, index, memory);
+    return CL_SUCCESS;
+}
+
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
+{
+    if (!jet_object_is(sampler, JET_SAMPLER))
+        return refuse(kernel, index, CL_INVALID_SAMPLER, "needs a sampler");
+    if (sampler->context != kernel->context)
+        return refuse(kernel, index, CL_INVALID_CONTEXT, "cannot take a sampler of another context");
+    jet_kernel_set_value(kernel, index, &sampler->bits);
+    return CL_SUCCESS;
+}
+
+cl_int jet_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    cl_int error = check_index(kernel, index);
+    if (error != CL_SUCCESS)
+        return error;
+
+    const struct jet_arg_info *arg = &kernel->info->args[index];
+    switch (arg->kind) {
+    case JET_ARG_VALUE:
+        if (size != arg->size)
+            return jet_refuse(kernel->context, CL_INVALID_ARG_SIZE,
+                              "argument %u (%s %s) of kernel '%s' takes %u bytes, not %zu", index,
+                              arg->type_name, arg->name, kernel->info->name, arg->size, size);
+        if (!value)
+            return refuse(kernel, index, CL_INVALID_ARG_VALUE, "needs a value");
+        jet_kernel_set_value(kernel, index, value);
+        return CL_SUCCESS;
+    case JET_ARG_LOCAL:
+        if (value)
+            return refuse(kernel, index, CL_INVALID_ARG_VALUE, "is local, so it takes a size and no value");
+        if (size == 0)
+            return refuse(kernel, index, CL_INVALID_ARG_SIZE, "is local, and needs a size above 0");
+        jet_kernel_set_local(kernel, index, size);
+        return CL_SUCCESS;
+    default:
+        if (size != sizeof(void *))
+            return refuse(kernel, index, CL_INVALID_ARG_SIZE, "takes the size of a handle");
+        if (arg->kind == JET_ARG_SAMPLER)
+            return set_sampler(kernel, index, read_handle(value));
+        return set_memory(kernel, index, read_handle(value));
+    }
+}
+
+cl_int jet_api_set_kernel_arg_svm_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    cl_int error = check_index(kernel, index);
+    if (error != CL_SUCCESS)
+        return error;
+    if (kernel->info->args[index].kind != JET_ARG_POINTER)
+        return refuse(kernel, index, CL_INVALID_ARG_VALUE, "is not a global or constant pointer");
+    jet_kernel_set_value(kernel, index, (const void *)&pointer);
+    return CL_SUCCESS;
+}
+
+/* A kernel can reach all memory, so there is nothing to remember. */
+cl_int jet_api_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info param, size_t size,
+                                    const void *value)
+{
+    if (!jet_object_is(kernel, JET_KERNEL))
+        return CL_INVALID_KERNEL;
+    bool size_suits = (param == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void *) == 0) ||
+                      (param == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool));
+    if (!size_suits || (!value && size > 0))
+        return jet_refuse(kernel->context, CL_INVALID_VALUE,
+                          "the setting %#x is unknown, or %zu bytes at %p are no value for it", param, size,
+                          value);
+    return CL_SUCCESS;
+}
+
+cl_int jet_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info param, size_t size,
+                                   void *value, size_t *size_ret)
+{
+    static const struct jet_info_field fields[] = {
+        JET_INFO_VALUE(CL_KERNEL_ARG_ADDRESS_QUALIFIER, struct jet_arg_info, address_qualifier),
+        JET_INFO_VALUE(CL_KERNEL_ARG_ACCESS_QUALIFIER, struct jet_arg_info, access_qualifier),
+        JET_INFO_VALUE(CL_KERNEL_ARG_TYPE_QUALIFIER, struct jet_arg_info, type_qualifier),
+        JET_INFO_STRING(CL_KERNEL_ARG_TYPE_NAME, struct jet_arg_info, type_name),
+        JET_INFO_STRING(CL_KERNEL_ARG_NAME, struct jet_arg_info, name),
+    };
+    cl_int error = check_index(kernel, index);
+    if (error != CL_SUCCESS)
+        return error;
+    struct jet_info_reply reply = {kernel->context, size, value, size_ret};
+    return jet_info_lookup(&reply, param, &kernel->info->args[index], fields, JET_COUNT(fields));
+}
