@@ -1,0 +1,158 @@
+#include "devices/cpu/info.h"
+
+#include "devices/cpu/cpu_device.h"
+#include "devices/cpu/system_files.h"
+#include "support/arith.h"
+#include "support/storage.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <sys/platform/x86.h>
+
+static void identify(struct jet_device_info *info)
+{
+    enum {
+        INTEL = 0x8086,
+        AMD = 0x1022,
+    };
+    static unsigned brand[3 * 4 + 1];
+    for (unsigned i = 0; i < 3; i++)
+        __cpuid(0x80000002 + i, brand[4 * i], brand[4 * i + 1], brand[4 * i + 2], brand[4 * i + 3]);
+    char *name = (char *)brand;
+    for (size_t length = strlen(name); length > 0 && name[length - 1] == ' '; length--)
+        name[length - 1] = '\0';
+    info->name = name + strspn(name, " ");
+    info->vendor_id = strstr(name, "AMD") ? AMD : INTEL;
+}
+
+static cl_uint register_size(void)
+{
+    if (CPU_FEATURE_ACTIVE(AVX512F))
+        return 64;
+    return CPU_FEATURE_ACTIVE(AVX2) ? 32 : 16;
+}
+#else
+static void identify(struct jet_device_info *info)
+{
+    enum {
+        ARM = 0x13b5,
+    };
+    info->name = "AArch64 CPU";
+    info->vendor_id = ARM;
+}
+
+static cl_uint register_size(void)
+{
+    return 16;
+}
+#endif
+
+static cl_uint read_clock_frequency(void)
+{
+    uint64_t kilohertz = jet_read_system_number("/sys/devices/system/cpu/cpu0/cpufreq", "cpuinfo_max_freq");
+    if (kilohertz != UINT64_MAX)
+        return kilohertz / 1000;
+
+    /* Virtual machines have no frequency driver. */
+    char text[512];
+    const char *line =
+        jet_read_system_text("/proc", "cpuinfo", text, sizeof text) ? strstr(text, "cpu MHz") : NULL;
+    return line ? strtoul(line + strcspn(line, "0123456789"), NULL, 10) : 0;
+}
+
+static uint64_t read_memory_limit(const char *folder, bool unified)
+{
+    return jet_read_system_number(folder, unified ? "memory.max" : "memory.limit_in_bytes");
+}
+
+/* The C library knows no cache sizes on some CPUs. */
+static size_t configured_size(int name, size_t if_unknown)
+{
+    long size = sysconf(name);
+    return size > 0 ? (size_t)size : if_unknown;
+}
+
+static void describe_memory(struct jet_device_info *info)
+{
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    info->global_memory_size = jet_min(installed, jet_control_group_limit("memory", read_memory_limit));
+    info->max_allocation_size = jet_round_up(info->global_memory_size / 2, 1 << 20);
+    info->cache_size =
+        configured_size(_SC_LEVEL3_CACHE_SIZE, configured_size(_SC_LEVEL2_CACHE_SIZE, 1 << 20));
+    info->cache_line_size = configured_size(_SC_LEVEL1_DCACHE_LINESIZE, 64);
+    info->base_address_align_bits = JET_STORAGE_ALIGNMENT * CHAR_BIT;
+    info->shares_host_memory = CL_TRUE;
+    info->svm_capabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                             CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
+    info->local_memory_type = CL_GLOBAL;
+    info->local_memory_size = JET_CPU_LOCAL_MEMORY_SIZE;
+    /* Constant memory is global memory here, so nothing enforces these two. */
+    info->max_constant_buffer_size = jet_min(info->max_allocation_size, 64 << 20);
+    info->max_constant_args = 64;
+    info->max_parameter_size = 4096;
+    info->max_global_variable_size = 1 << 20;
+    info->printf_buffer_size = 1 << 20;
+}
+
+static void describe_arithmetic(struct jet_device_info *info)
+{
+    /* Work-items fill the SIMD lanes, so scalar code is best. Programs such as hashcat choose vector code by
+     * the native widths of int and long. */
+    info->preferred_widths = (struct jet_vector_widths){
+        .of_char = 1, .of_short = 1, .of_int = 1, .of_long = 1, .of_float = 1, .of_double = 1};
+    info->native_widths = (struct jet_vector_widths){
+        .of_char = jet_min(register_size(), 16),
+        .of_short = jet_min(register_size() / sizeof(cl_short), 16),
+        .of_int = 1,
+        .of_long = 1,
+        .of_float = register_size() / sizeof(cl_float),
+        .of_double = register_size() / sizeof(cl_double),
+    };
+    info->preferred_group_multiple = register_size() / sizeof(cl_float);
+
+    info->double_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
+    info->single_config = info->double_config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    info->atomic_memory_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                       CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                                       CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+    info->atomic_fence_capabilities = info->atomic_memory_capabilities | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM;
+}
+
+void jet_cpu_describe(struct jet_device_info *info, cl_uint compute_units)
+{
+    *info = (struct jet_device_info){
+        .type = CL_DEVICE_TYPE_CPU,
+        /* Programs that see a maker's name here assume that maker's runtime. */
+        .vendor = "JetCL",
+        .read_clock_frequency = read_clock_frequency,
+        .compute_units = compute_units,
+        .max_group_size = JET_CPU_MAX_GROUP_SIZE,
+        .max_group_sizes = {JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE},
+        .execution_capabilities = CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL,
+        .images =
+            {
+                .supported = CL_TRUE,
+                .max_2d_width = 16384,
+                .max_2d_height = 16384,
+                .max_3d_width = 2048,
+                .max_3d_height = 2048,
+                .max_3d_depth = 2048,
+                .max_buffer_pixels = 1 << 26,
+                .max_array_size = 2048,
+                .pitch_alignment = 1,
+                .base_address_alignment = 1,
+                .max_read_args = 128,
+                .max_write_args = 128,
+                .max_read_write_args = 128,
+                .max_samplers = 32,
+            },
+    };
+    identify(info);
+    describe_memory(info);
+    describe_arithmetic(info);
+}
