@@ -23,6 +23,11 @@ foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
     kwargs: through_loader + {'env': through_loader['env'] + width})
 endforeach
 
+test('builtin_completeness', find_program('builtins/completeness.py'),
+  args: [','.join(language_features), builtin_units],
+  suite: 'builtins',
+  timeout: 900)
+
 if is_variable('jetcl_opt')
   test('passes', find_program('harness/filecheck.sh'),
     args: meson.current_source_dir() / 'passes',

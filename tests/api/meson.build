@@ -6,3 +6,5 @@ api_suites = [
 foreach name : api_suites
   test(name, executable(name, name + '.c', dependencies: harness), suite: 'api', kwargs: through_loader)
 endforeach
+
+subdir('families')

@@ -59,11 +59,13 @@
         return IN_ORDER(__atomic_fetch_##operation, (space TYPE *)object, (TYPE)operand);                    \
     }
 
-#define FETCHES(space)                                                                                       \
+#define EXTREME_FETCHES(space)                                                                               \
+    FETCH(min, space, TYPE)                                                                                  \
+    FETCH(max, space, TYPE)
+
+#define INTEGER_FETCHES(space)                                                                               \
     FETCH(add, space, TYPE)                                                                                  \
     FETCH(sub, space, TYPE)                                                                                  \
-    FETCH(min, space, TYPE)                                                                                  \
-    FETCH(max, space, TYPE)                                                                                  \
     FETCH(and, space, TYPE)                                                                                  \
     FETCH(or, space, TYPE)                                                                                   \
     FETCH(xor, space, TYPE)
@@ -82,8 +84,11 @@ COMPARE_EXCHANGES(__local, __local)
 COMPARE_EXCHANGES(__local, __private)
 COMPARE_EXCHANGES(__generic, __generic)
 
+/* Clang offers these two for floating-point objects as well. */
+EACH_ATOMIC_SPACE(EXTREME_FETCHES)
+
 #if !IS_FLOATING(ELEMENT)
-EACH_ATOMIC_SPACE(FETCHES)
+EACH_ATOMIC_SPACE(INTEGER_FETCHES)
 #endif
 
 /* atomic_uintptr_t */
