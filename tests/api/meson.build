@@ -1,6 +1,12 @@
 # Each is NAME.c.
 api_suites = [
+  'buffers',
+  'events',
   'first_kernel',
+  'kernels',
+  'platform',
+  'sub_devices',
+  'svm',
 ]
 
 foreach name : api_suites

@@ -1,0 +1,154 @@
+/* The library as the loader sees it, the platform, its device, and contexts. */
+#include "harness.h"
+
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *library_path(void)
+{
+    Dl_info library;
+    ck_assert(dladdr(*(void **)fixture.platform, &library));
+    return library.dli_fname;
+}
+
+TEST(exports_only_the_entry_points_of_an_icd)
+{
+    ck_assert_int_eq(setenv("LIBRARY", library_path(), true), 0);
+    FILE *symbols = popen("nm --dynamic --defined-only --format=just-symbols \"$LIBRARY\" | sort",
+                          "r"); // NOLINT(bugprone-command-processor)
+    ck_assert_ptr_nonnull(symbols);
+    char text[256] = {0};
+    ck_assert_uint_gt(fread(text, 1, sizeof text - 1, symbols), 0);
+    ck_assert_str_eq(text, "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
+    pclose(symbols);
+}
+
+TEST(fills_every_dispatch_slot)
+{
+    void *const *table = *(void *const **)fixture.platform;
+    size_t last_of_3_0 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *);
+    for (size_t slot = 0; slot <= last_of_3_0 + 1; slot++)
+        ck_assert_msg(table[slot], "slot %zu is empty", slot);
+}
+
+TEST(finds_functions_by_name)
+{
+    ck_assert_ptr_nonnull(
+        clGetExtensionFunctionAddressForPlatform(fixture.platform, "clIcdGetPlatformIDsKHR"));
+    ck_assert_ptr_null(clGetExtensionFunctionAddressForPlatform(fixture.platform, "clNoSuchFunction"));
+}
+
+TEST(names_itself)
+{
+    ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_NAME), "JetCL");
+    ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_ICD_SUFFIX_KHR), "JET");
+    ck_assert_str_eq(QUERY_STRING(clGetDeviceInfo, fixture.device, CL_DEVICE_VERSION),
+                     "OpenCL 3.0 JetCL " JET_VERSION);
+}
+
+TEST(selects_devices_by_type)
+{
+    cl_uint count = 9;
+    EXPECT_ERROR(CL_DEVICE_NOT_FOUND, clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_GPU, 0, NULL, &count));
+    ck_assert_uint_eq(count, 0);
+    EXPECT_OK(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_DEFAULT, 0, NULL, &count));
+    ck_assert_uint_eq(count, 1);
+    EXPECT_OK(clGetDeviceIDs(fixture.platform, (cl_device_type)-1, 0, NULL, &count));
+    EXPECT_ERROR(CL_INVALID_DEVICE_TYPE, clGetDeviceIDs(fixture.platform, 1 << 20, 0, NULL, &count));
+    EXPECT_ERROR(CL_INVALID_VALUE, clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_ALL, 0, NULL, NULL));
+}
+
+TEST(answers_every_device_query_of_opencl_3_0)
+{
+    for (cl_device_info param = CL_DEVICE_TYPE; param <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
+         param++) {
+        bool of_an_extension = param == 0x105F || (param >= 0x106A && param <= 0x106E);
+        size_t size;
+        cl_int code = clGetDeviceInfo(fixture.device, param, 0, NULL, &size);
+        ck_assert_msg(code == (of_an_extension ? CL_INVALID_VALUE : CL_SUCCESS), "query %#x gave %d", param,
+                      code);
+    }
+}
+
+TEST(lists_the_same_extensions_in_both_forms)
+{
+    cl_name_version extensions[64];
+    size_t size;
+    EXPECT_OK(clGetDeviceInfo(fixture.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof extensions,
+                              extensions, &size));
+    char *names = QUERY_STRING(clGetDeviceInfo, fixture.device, CL_DEVICE_EXTENSIONS);
+    for (size_t i = 0; i < size / sizeof extensions[0]; i++) {
+        const char *name = strsep(&names, " ");
+        ck_assert_pstr_eq(name, extensions[i].name);
+    }
+    ck_assert_ptr_null(names);
+}
+
+TEST(leaves_a_short_buffer_alone)
+{
+    char text[6] = "xxxxx";
+    EXPECT_ERROR(CL_INVALID_VALUE, clGetPlatformInfo(fixture.platform, CL_PLATFORM_NAME, 5, text, NULL));
+    ck_assert_str_eq(text, "xxxxx");
+    EXPECT_OK(clGetPlatformInfo(fixture.platform, CL_PLATFORM_NAME, 6, text, NULL));
+    ck_assert_str_eq(text, "JetCL");
+}
+
+TEST(refuses_absent_features)
+{
+    EXPECT_CREATE_ERROR(CL_INVALID_OPERATION, clCreatePipe, fixture.context, 0, 4, 4, NULL);
+    EXPECT_CONTAINS(take_messages(), "pipes");
+    EXPECT_CREATE_ERROR(CL_INVALID_CONTEXT, clCreateFromGLBuffer, fixture.context, 0, 1);
+    EXPECT_CREATE_ERROR(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, fixture.context, 1,
+                        &fixture.device, "k");
+    EXPECT_ERROR(CL_INVALID_OPERATION,
+                 clSetDefaultDeviceCommandQueue(fixture.context, fixture.device, fixture.queue));
+    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
+                                             CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    EXPECT_CREATE_ERROR(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueueWithProperties, fixture.context,
+                        fixture.device, on_device);
+}
+
+TEST(keeps_a_contexts_properties_and_ignores_repeated_devices)
+{
+    const cl_context_properties given[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)fixture.platform, 0};
+    const cl_device_id twice[] = {fixture.device, fixture.device};
+    cl_context context = CREATE(clCreateContext, given, 2, twice, NULL, NULL);
+    ck_assert_uint_eq(QUERY(cl_uint, clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES), 1);
+    cl_context_properties kept[8];
+    size_t size;
+    EXPECT_OK(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof kept, kept, &size));
+    ck_assert_uint_eq(size, sizeof given);
+    ck_assert_mem_eq(kept, given, sizeof given);
+}
+
+TEST(refuses_bad_contexts)
+{
+    const cl_context_properties unknown[] = {0x7777, 1, 0};
+    const cl_context_properties repeated[] = {CL_CONTEXT_INTEROP_USER_SYNC, 1, CL_CONTEXT_INTEROP_USER_SYNC,
+                                              1, 0};
+    EXPECT_CREATE_ERROR(CL_INVALID_PROPERTY, clCreateContext, unknown, 1, &fixture.device, NULL, NULL);
+    EXPECT_CREATE_ERROR(CL_INVALID_PROPERTY, clCreateContext, repeated, 1, &fixture.device, NULL, NULL);
+    EXPECT_CREATE_ERROR(CL_INVALID_VALUE, clCreateContext, NULL, 1, &fixture.device, NULL, &fixture);
+    EXPECT_CREATE_ERROR(CL_DEVICE_NOT_FOUND, clCreateContextFromType, NULL, CL_DEVICE_TYPE_GPU, NULL, NULL);
+}
+
+static char destroyed[4];
+
+static void CL_CALLBACK note_destruction(cl_context context, void *letter)
+{
+    (void)context;
+    destroyed[strlen(destroyed)] = *(char *)letter;
+}
+
+TEST(destroys_a_context_after_its_last_object)
+{
+    EXPECT_OK(clSetContextDestructorCallback(fixture.context, note_destruction, "a"));
+    EXPECT_OK(clSetContextDestructorCallback(fixture.context, note_destruction, "b"));
+    EXPECT_OK(clReleaseContext(fixture.context));
+    ck_assert_str_eq(destroyed, "");
+    EXPECT_OK(clReleaseCommandQueue(fixture.queue));
+    ck_assert_str_eq(destroyed, "ba");
+}
