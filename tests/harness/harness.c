@@ -159,7 +159,8 @@ void set_arguments(cl_kernel kernel, const struct argument *arguments, size_t co
 {
     for (cl_uint i = 0; i < count; i++) {
         cl_int code = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
-        ck_assert_msg(code == CL_SUCCESS, "argument %u gave %d\n" LONG_TEXT, i, code, take_messages());
+        if (code != CL_SUCCESS)
+            ck_abort_msg("argument %u gave %d\n" LONG_TEXT, i, code, take_messages());
     }
 }
 

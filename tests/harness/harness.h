@@ -79,7 +79,8 @@ void expect_no_fallback(void);
         cl_int code_ = 1;                                                                                    \
         __auto_type object_ = function(__VA_ARGS__, &code_);                                                 \
         expect_code(CL_SUCCESS, "CL_SUCCESS", code_, #function, __FILE__, __LINE__);                         \
-        ck_assert_ptr_nonnull(object_);                                                                      \
+        if (!object_)                                                                                        \
+            ck_abort_msg("%s returned NULL", #function);                                                     \
         object_;                                                                                             \
     })
 #define EXPECT_CREATE_ERROR(expected, function, ...)                                                         \
