@@ -28,6 +28,7 @@ subdir('src/support')
 subdir('src/builtins')
 subdir('src/compiler')
 subdir('src/core')
+subdir('src/devices/cpu')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')

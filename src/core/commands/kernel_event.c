@@ -72,7 +72,6 @@ static cl_int divide_into_groups(struct jet_kernel_event *launch)
     struct jet_range *range = &launch->range;
 
     size_t group_size = 1;
-    launch->base.units = 1;
     range->uniform = true;
     for (cl_uint d = 0; d < 3; d++) {
         size_t local = range->local_size[d];
@@ -93,7 +92,6 @@ static cl_int divide_into_groups(struct jet_kernel_event *launch)
                               range->global_size[d], d);
         range->uniform &= divides;
         range->group_count[d] = range->global_size[d] / local + !divides;
-        launch->base.units *= range->group_count[d];
         group_size *= local;
     }
     if (group_size > launch->device_kernel->max_group_size)

@@ -24,16 +24,19 @@ struct jet_range {
     bool uniform; /* the local size divides the global size */
 };
 
-/* Its units are its work-groups, numbered with dimension 0 running fastest. */
+/* Its units are its tiles, numbered with dimension 0 running fastest. */
 struct jet_kernel_event {
     struct _cl_event base;
     cl_kernel kernel;
     struct jet_device_kernel *device_kernel;
     struct jet_range range;
     size_t local_argument_size; /* bytes that the local arguments take, with padding */
-    const void *code;           /* the device's choice */
-    cl_mem *memories;           /* per argument: the retained object, or NULL */
-    alignas(16) char args[];    /* a snapshot of the kernel's argument block */
+    /* The device's choices. A tile is a work-group, or any box if the kernel cannot tell the difference. */
+    const void *code;
+    size_t tile_size[3];
+    size_t tile_count[3];
+    cl_mem *memories;        /* per argument: the retained object, or NULL */
+    alignas(16) char args[]; /* a snapshot of the kernel's argument block */
 };
 
 /* Checks everything about the launch but the handles, and prepares its code. */

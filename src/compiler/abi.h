@@ -1,0 +1,78 @@
+/* The agreement between the CPU device and the back end: what is ordered, and how the code is called. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    /* Image and sampler arguments, counted together, whose format or bits can be launch facts. */
+    JET_KNOWN_HANDLES = 16,
+    /* Stays this far below 2^31, so that idle lanes next to active ones overflow nothing either. */
+    JET_SMALL_LIMIT = INT32_MAX - (1 << 24),
+    /* The most work-items that a tile has in one dimension. */
+    JET_MAX_TILE_SIZE = 1 << 16,
+    JET_MAX_GROUP_SIZE = 1024,
+};
+
+/* What holds for every launch of a variant. All zeros promises nothing. It has no padding. */
+struct jet_launch_facts {
+    uint32_t handles[JET_KNOWN_HANDLES];
+    uint16_t local_size[3]; /* of every group, the last too */
+    bool knows_handles;
+    bool flat[3];          /* the global size is 1 */
+    bool short_rows;       /* dimension 0 is too short to fill a vector, and another is not */
+    bool no_offset;        /* the global offset is 0 */
+    bool small_ids;        /* global ids are below JET_SMALL_LIMIT */
+    bool small_buffers;    /* pointer and image arguments span less than JET_SMALL_LIMIT bytes */
+    bool disjoint_buffers; /* no two of them overlap */
+    bool reserved;
+};
+
+enum {
+    /* In place of a kernel's index: the object that defines the program's global variables. */
+    JET_ORDER_VARIABLES = -1,
+};
+
+struct jet_emit_order {
+    int32_t kernel;
+    uint32_t width; /* work-items per bundle; 0 leaves it to the cost model */
+    char cpu[32];   /* LLVM's name for it; empty for the host's */
+    struct jet_launch_facts facts;
+};
+
+/* What the back end found out about a variant. Its object file holds this as JET_TRAITS_SYMBOL. */
+struct jet_kernel_traits {
+    uint64_t private_size;       /* bytes per slot */
+    uint32_t local_size;         /* bytes that come before the local arguments */
+    uint32_t bounded_cost;       /* instructions per work-item at most; 0 if there is no bound */
+    uint32_t lanes;              /* work-items per vector */
+    uint32_t lane_dimension;     /* the dimension that runs along a vector */
+    uint32_t bundle_size[3];     /* work-items that run as one, at most */
+    uint32_t keeps_group_slots;  /* every work-item of a group has a slot, not just those of a bundle */
+    uint32_t ignores_groups;     /* the kernel cannot tell how the range is cut, so tiles may be any size */
+    uint32_t reuses_across_rows; /* tiles should be near square */
+};
+
+/* One call of a variant runs `tile_run` tiles along dimension 0. A tile is a work-group, unless the
+ * variant ignores groups. */
+struct jet_launch {
+    const void *args;
+    void *local_memory;
+    void *private_memory;
+    uint64_t local_memory_size;
+    uint64_t private_memory_size;
+    uint64_t dimensions;
+    uint64_t global_offset[3];
+    uint64_t global_size[3];
+    uint64_t enqueued_local_size[3];
+    uint64_t group_count[3];
+    uint64_t tile_size[3];
+    uint64_t first_tile[3];
+    uint64_t tile_run;
+};
+
+typedef void (*jet_entry_fn)(const struct jet_launch *launch);
+
+#define JET_ENTRY_PREFIX "jet.kernel."
+#define JET_TRAITS_SYMBOL "jet.traits"
+#define JET_VARIABLE_PREFIX "jet.variable."

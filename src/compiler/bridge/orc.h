@@ -1,0 +1,27 @@
+/* ORC's object linker, JITLink: an object file in, executable memory out. */
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct jet_linked_object;
+
+struct jet_link_hooks {
+    void *data;
+    /* NULL fails the link. */
+    void *(*resolve)(void *data, const char *symbol);
+    void (*report_error)(void *data, const char *message);
+};
+
+/* Returns NULL after reporting an error. */
+struct jet_linked_object *jet_orc_link(const void *object, size_t size, const struct jet_link_hooks *hooks);
+/* The address of the first exported symbol whose name starts with `prefix`, or NULL. */
+void *jet_orc_find(const struct jet_linked_object *linked, const char *prefix);
+void jet_orc_unlink(struct jet_linked_object *linked);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,98 @@
+#include "devices/cpu/cpu_device.h"
+
+#include "core/platform.h"
+#include "devices/cpu/cpu_limits.h"
+#include "devices/cpu/info.h"
+#include "devices/cpu/launch.h"
+#include "devices/cpu/tiling.h"
+#include "devices/cpu/variants.h"
+
+#include <stdlib.h>
+
+static struct jet_pool *pool_of(cl_device_id device)
+{
+    return ((struct jet_cpu_device *)device)->pool;
+}
+
+static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
+{
+    const struct jet_kernel_event *launch = jet_as_kernel_event(event);
+    return launch ? jet_run_launch(launch, first, count, scratch) : event->ops->run(event, first, count);
+}
+
+static void submit(cl_device_id device, cl_event event)
+{
+    jet_pool_submit(pool_of(device), event);
+}
+
+static cl_int run_here(cl_device_id device, cl_event event)
+{
+    (void)device;
+    return run_units(event, 0, event->units, NULL);
+}
+
+static void help(cl_device_id device, cl_event awaited)
+{
+    jet_pool_help(pool_of(device), awaited);
+}
+
+static void destroy(cl_device_id device)
+{
+    jet_pool_destroy(pool_of(device));
+    free(device);
+}
+
+static const struct jet_device_ops cpu_ops = {
+    .submit = submit,
+    .run_here = run_here,
+    .help = help,
+    .build = jet_compiler_build,
+    .compile = jet_compiler_compile,
+    .link = jet_compiler_link,
+    .check_build_options = jet_compiler_check_build_options,
+    .unload_compiler = jet_compiler_unload,
+    .load_program = jet_cpu_load_program,
+    .unload_program = jet_cpu_unload_program,
+    .find_kernel = jet_cpu_find_kernel,
+    .choose_group_size = jet_choose_group_size,
+    .prepare_launch = jet_prepare_launch,
+    .destroy = destroy,
+};
+
+static cl_device_id create(const void *owner, const cpu_set_t *cpus, cl_uint compute_units)
+{
+    struct jet_cpu_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return NULL;
+    device->pool = jet_pool_create(cpus, compute_units, run_units);
+    if (!device->pool) {
+        free(device);
+        return NULL;
+    }
+    jet_object_init(&device->base.base, JET_DEVICE, owner);
+    device->base.ops = &cpu_ops;
+    device->cpus = *cpus;
+    return &device->base;
+}
+
+cl_device_id jet_cpu_device_create(cl_platform_id platform)
+{
+    cpu_set_t cpus;
+    cl_uint compute_units = jet_usable_cpus(&cpus);
+    cl_device_id device = create(platform, &cpus, compute_units);
+    if (device)
+        jet_cpu_describe(&device->info, compute_units);
+    return device;
+}
+
+cl_device_id jet_cpu_sub_device_create(cl_device_id parent, const cpu_set_t *cpus, cl_uint compute_units)
+{
+    cl_device_id device = create(parent, cpus, compute_units);
+    if (!device)
+        return NULL;
+    jet_device_retain(parent);
+    device->parent = parent;
+    device->info = parent->info;
+    device->info.compute_units = compute_units;
+    return device;
+}

@@ -1,0 +1,140 @@
+#include "devices/cpu/launch.h"
+
+#include "core/context.h"
+#include "devices/cpu/float_mode.h"
+#include "devices/cpu/printf.h"
+#include "devices/cpu/tiling.h"
+#include "devices/cpu/variants.h"
+#include "support/arith.h"
+
+#include <string.h>
+
+enum {
+    /* Instructions; a few microseconds. */
+    BRIEF_COST = 16384,
+    BRIEF_SCRATCH_SIZE = 4096,
+    SCRATCH_STEP = 64 << 10,
+};
+
+static size_t local_memory_size(const struct jet_kernel_event *launch)
+{
+    const struct jet_variant *variant = launch->code;
+    return variant->traits.local_size + launch->local_argument_size;
+}
+
+static size_t private_memory_size(const struct jet_kernel_event *launch)
+{
+    const struct jet_kernel_traits *traits = &((const struct jet_variant *)launch->code)->traits;
+    const size_t *local_size = launch->range.local_size;
+    size_t slots = 1;
+    for (unsigned d = 0; d < 3; d++) {
+        size_t multiple = d == traits->lane_dimension ? traits->lanes : 1;
+        slots *=
+            traits->keeps_group_slots ? (local_size[d] + multiple - 1) & -multiple : traits->bundle_size[d];
+    }
+    return slots * traits->private_size;
+}
+
+static bool is_brief(const struct jet_kernel_event *launch, const struct jet_kernel_traits *traits)
+{
+    const size_t *size = launch->range.global_size;
+    size_t work_items = size[0] * size[1] * size[2];
+    return traits->bounded_cost > 0 && work_items <= BRIEF_COST &&
+           work_items * traits->bounded_cost <= BRIEF_COST &&
+           local_memory_size(launch) + private_memory_size(launch) <= BRIEF_SCRATCH_SIZE;
+}
+
+cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
+{
+    const struct jet_variant *variant;
+    cl_int error = jet_find_variant(launch, &variant);
+    if (error != CL_SUCCESS)
+        return error;
+    launch->code = variant;
+    launch->base.brief = is_brief(launch, &variant->traits);
+
+    const struct jet_range *range = &launch->range;
+    if (!variant->traits.ignores_groups) {
+        memcpy(launch->tile_size, range->local_size, sizeof launch->tile_size);
+        memcpy(launch->tile_count, range->group_count, sizeof launch->tile_count);
+    } else if (launch->base.brief) {
+        memcpy(launch->tile_size, range->global_size, sizeof launch->tile_size);
+        launch->tile_count[0] = launch->tile_count[1] = launch->tile_count[2] = 1;
+    } else {
+        jet_choose_tile_size(&variant->traits, range->global_size, device->info.compute_units,
+                             launch->tile_size);
+        for (int d = 0; d < 3; d++)
+            launch->tile_count[d] = jet_divide_up(range->global_size[d], launch->tile_size[d]);
+    }
+    launch->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
+    return CL_SUCCESS;
+}
+
+static char *reserve(struct jet_scratch *scratch, size_t size)
+{
+    if (size >= scratch->size) {
+        jet_storage_free(&scratch->storage);
+        size = jet_round_up(size + 1, SCRATCH_STEP);
+        scratch->storage = jet_storage_allocate(size);
+        scratch->size = scratch->storage.data ? size : 0;
+    }
+    return scratch->storage.data;
+}
+
+static void run_tiles(const struct jet_kernel_event *launch, struct jet_launch *call, size_t first,
+                      size_t count)
+{
+    const struct jet_variant *variant = launch->code;
+    const size_t *tile_count = launch->tile_count;
+    size_t row = first < tile_count[0] ? 0 : first / tile_count[0];
+    call->first_tile[0] = first - row * tile_count[0];
+    call->first_tile[2] = row < tile_count[1] ? 0 : row / tile_count[1];
+    call->first_tile[1] = row - call->first_tile[2] * tile_count[1];
+    while (count > 0) {
+        call->tile_run = jet_min(count, tile_count[0] - call->first_tile[0]);
+        variant->entry(call);
+        count -= call->tile_run;
+        call->first_tile[0] = 0;
+        if (++call->first_tile[1] == tile_count[1]) {
+            call->first_tile[1] = 0;
+            call->first_tile[2]++;
+        }
+    }
+}
+
+cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_t count,
+                      struct jet_scratch *scratch)
+{
+    const struct jet_kernel_info *info = launch->device_kernel->info;
+    const struct jet_range *range = &launch->range;
+    struct jet_launch call;
+    call.args = launch->args;
+    call.local_memory_size = local_memory_size(launch);
+    call.private_memory_size = private_memory_size(launch);
+    call.dimensions = range->dimensions;
+    for (int d = 0; d < 3; d++) {
+        call.global_offset[d] = range->offset[d];
+        call.global_size[d] = range->global_size[d];
+        call.enqueued_local_size[d] = range->local_size[d];
+        call.group_count[d] = range->group_count[d];
+        call.tile_size[d] = launch->tile_size[d];
+    }
+
+    alignas(JET_STORAGE_ALIGNMENT) char on_stack[BRIEF_SCRATCH_SIZE];
+    size_t size = call.local_memory_size + call.private_memory_size;
+    char *memory = scratch ? reserve(scratch, size) : on_stack;
+    if (!memory)
+        return jet_refuse(
+            launch->base.context, CL_OUT_OF_RESOURCES,
+            "the system refused the %zu bytes of local and private memory that kernel '%s' needs", size,
+            info->name);
+    call.local_memory = memory;
+    call.private_memory = memory + call.local_memory_size;
+
+    uint64_t mode = jet_enter_float_mode(info->may_flush_denormals);
+    run_tiles(launch, &call, first, count);
+    jet_leave_float_mode(mode);
+    if (info->uses_printf)
+        jet_cpu_printf_flush();
+    return CL_COMPLETE;
+}

@@ -1,0 +1,88 @@
+#include "devices/cpu/launch_facts.h"
+
+#include "compiler/image_view.h"
+#include "core/memory.h"
+
+#include <string.h>
+
+enum {
+    SHORT_ROW = 4,
+    LONG_ROW = 16,
+};
+
+static void gather_range_facts(const struct jet_range *range, struct jet_launch_facts *facts)
+{
+    facts->no_offset = true;
+    facts->small_ids = true;
+    for (int d = 0; d < 3; d++) {
+        facts->local_size[d] = range->uniform ? (uint16_t)range->local_size[d] : 0;
+        facts->flat[d] = d > 0 && range->global_size[d] == 1;
+        facts->no_offset &= range->offset[d] == 0;
+        facts->small_ids &= range->offset[d] + range->global_size[d] < JET_SMALL_LIMIT;
+    }
+    facts->short_rows = range->global_size[0] <= SHORT_ROW &&
+                        (range->global_size[1] >= LONG_ROW || range->global_size[2] >= LONG_ROW);
+}
+
+static bool overlaps_earlier(const cl_mem *memories, uint32_t index)
+{
+    cl_mem memory = memories[index];
+    for (uint32_t i = 0; i < index; i++)
+        if (memories[i] && memories[i]->data < memory->data + memory->size &&
+            memory->data < memories[i]->data + memories[i]->size)
+            return true;
+    return false;
+}
+
+static void gather_argument_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
+{
+    const struct jet_kernel_info *info = launch->kernel->info;
+    unsigned handle_count = 0;
+    facts->knows_handles = true;
+    facts->small_buffers = true;
+    facts->disjoint_buffers = true;
+    for (uint32_t i = 0; i < info->arg_count; i++) {
+        enum jet_arg_kind kind = info->args[i].kind;
+        if (kind == JET_ARG_VALUE || kind == JET_ARG_LOCAL)
+            continue;
+        uintptr_t value;
+        memcpy(&value, launch->args + info->args[i].offset, sizeof value);
+        if (kind != JET_ARG_POINTER && handle_count < JET_KNOWN_HANDLES)
+            facts->handles[handle_count++] =
+                kind == JET_ARG_IMAGE ? ((const struct jet_image_view *)value)->format : (uint32_t)value;
+
+        if (launch->memories[i]) {
+            facts->small_buffers &= launch->memories[i]->size < JET_SMALL_LIMIT;
+            facts->disjoint_buffers &= !overlaps_earlier(launch->memories, i);
+        } else if (kind == JET_ARG_POINTER && value) {
+            /* Shared virtual memory, of unknown extent. */
+            facts->small_buffers = false;
+            facts->disjoint_buffers = false;
+        }
+    }
+}
+
+void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
+{
+    *facts = (struct jet_launch_facts){0};
+    gather_range_facts(&launch->range, facts);
+    gather_argument_facts(launch, facts);
+}
+
+void jet_generalize_facts(struct jet_launch_facts *facts)
+{
+    *facts = (struct jet_launch_facts){
+        .short_rows = facts->short_rows,
+        .small_ids = facts->small_ids,
+        .small_buffers = facts->small_buffers,
+    };
+}
+
+bool jet_facts_match(const struct jet_launch_facts *a, const struct jet_launch_facts *b,
+                     bool ignore_local_size)
+{
+    size_t rest = offsetof(struct jet_launch_facts, knows_handles);
+    return memcmp(a->handles, b->handles, sizeof a->handles) == 0 &&
+           memcmp((const char *)a + rest, (const char *)b + rest, sizeof *a - rest) == 0 &&
+           (ignore_local_size || memcmp(a->local_size, b->local_size, sizeof a->local_size) == 0);
+}

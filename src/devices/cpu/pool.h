@@ -1,0 +1,23 @@
+/* A device's worker threads, and the commands that are ready for them. */
+#pragma once
+
+#include "core/event.h"
+#include "support/storage.h"
+
+#include <sched.h>
+
+/* Memory that belongs to whichever thread holds a seat in the pool. It only grows. */
+struct jet_scratch {
+    struct jet_storage storage;
+    size_t size;
+};
+
+typedef cl_int (*jet_run_fn)(cl_event event, size_t first, size_t count, struct jet_scratch *scratch);
+
+/* No thread starts before the first command. Returns NULL without memory. */
+struct jet_pool *jet_pool_create(const cpu_set_t *cpus, unsigned seats, jet_run_fn run);
+/* The pool is idle. One of its own threads may be the caller. */
+void jet_pool_destroy(struct jet_pool *pool);
+
+void jet_pool_submit(struct jet_pool *pool, cl_event event);
+void jet_pool_help(struct jet_pool *pool, cl_event awaited);

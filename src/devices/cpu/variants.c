@@ -1,0 +1,201 @@
+#include "devices/cpu/variants.h"
+
+#include "core/context.h"
+#include "devices/cpu/launch_facts.h"
+#include "devices/cpu/loader.h"
+#include "support/arith.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Past this many variants of a kernel, new ones rely on fewer facts, so that their number is bounded. */
+    MAX_SPECIAL_VARIANTS = 6,
+    /* A group's private memory is kept below this by allowing smaller groups only. */
+    GROUP_PRIVATE_BUDGET = 64 << 20,
+    PREFERRED_GROUP_MULTIPLE = 32,
+};
+
+struct cpu_kernel {
+    struct jet_device_kernel base;
+    struct cpu_program *program;
+    pthread_mutex_t compile_lock;
+    struct jet_variant *_Atomic newest; /* read without the lock */
+    unsigned variant_count;
+};
+
+struct cpu_program {
+    struct jet_device_program base;
+    struct jet_emit_order order; /* the part that the environment sets */
+    pthread_mutex_t variables_lock;
+    struct jet_linked_object *variables;
+    struct cpu_kernel kernels[];
+};
+
+struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module)
+{
+    struct cpu_program *program =
+        calloc(1, sizeof *program + module->kernel_count * sizeof(struct cpu_kernel));
+    if (!program)
+        return NULL;
+    program->base.module = module;
+    pthread_mutex_init(&program->variables_lock, NULL);
+
+    const char *width = getenv("JETCL_WIDTH");
+    const char *cpu = getenv("JETCL_CPU");
+    program->order.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0;
+    snprintf(program->order.cpu, sizeof program->order.cpu, "%s", cpu ? cpu : "");
+
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
+        struct cpu_kernel *kernel = &program->kernels[i];
+        const struct jet_kernel_info *info = &module->kernels[i];
+        size_t required = (size_t)info->required_group_size[0] * info->required_group_size[1] *
+                          info->required_group_size[2];
+        size_t group_size = device->info.max_group_size;
+        while (group_size / 2 >= jet_max(required, 1) &&
+               info->private_size > GROUP_PRIVATE_BUDGET / group_size)
+            group_size /= 2;
+        kernel->base =
+            (struct jet_device_kernel){info, group_size, jet_min(PREFERRED_GROUP_MULTIPLE, group_size)};
+        kernel->program = program;
+        pthread_mutex_init(&kernel->compile_lock, NULL);
+    }
+    return &program->base;
+}
+
+void jet_cpu_unload_program(struct jet_device_program *base)
+{
+    struct cpu_program *program = (struct cpu_program *)base;
+    for (uint32_t i = 0; i < base->module->kernel_count; i++) {
+        struct jet_variant *variant = atomic_load(&program->kernels[i].newest);
+        while (variant) {
+            struct jet_variant *older = variant->older;
+            jet_orc_unlink(variant->object);
+            free(variant);
+            variant = older;
+        }
+        pthread_mutex_destroy(&program->kernels[i].compile_lock);
+    }
+    if (program->variables)
+        jet_orc_unlink(program->variables);
+    pthread_mutex_destroy(&program->variables_lock);
+    free(program);
+}
+
+struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index)
+{
+    return &((struct cpu_program *)program)->kernels[index].base;
+}
+
+static struct jet_linked_object *compile(const struct cpu_program *program,
+                                         const struct jet_emit_order *order, struct jet_bytes *log)
+{
+    struct jet_bytes object = {0};
+    struct jet_linked_object *linked = NULL;
+    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, log) == CL_SUCCESS)
+        linked = jet_load_object(&object, program->variables, log);
+    jet_bytes_free(&object);
+    return linked;
+}
+
+static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
+{
+    if (program->base.module->global_variable_size == 0)
+        return true;
+    struct jet_emit_order order = program->order;
+    order.kernel = JET_ORDER_VARIABLES;
+    pthread_mutex_lock(&program->variables_lock);
+    if (!program->variables)
+        program->variables = compile(program, &order, log);
+    bool defined = program->variables != NULL;
+    pthread_mutex_unlock(&program->variables_lock);
+    return defined;
+}
+
+/* Under the kernel's lock. The log may hold a warning even when a variant is returned. */
+static const struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct jet_launch_facts *facts,
+                                             struct jet_bytes *log)
+{
+    struct cpu_program *program = kernel->program;
+    struct jet_emit_order order = program->order;
+    order.kernel = (int32_t)(kernel - program->kernels);
+    order.facts = *facts;
+    if (kernel->variant_count >= MAX_SPECIAL_VARIANTS)
+        jet_generalize_facts(&order.facts);
+    if (!define_variables(program, log))
+        return NULL;
+
+    struct jet_linked_object *object = compile(program, &order, log);
+    bool retried = !object && order.width != 1;
+    if (retried) {
+        order.width = 1;
+        object = compile(program, &order, log);
+    }
+    struct jet_variant *variant = object ? malloc(sizeof *variant) : NULL;
+    if (!variant) {
+        if (object)
+            jet_orc_unlink(object);
+        return NULL;
+    }
+    *variant = (struct jet_variant){
+        .facts = order.facts,
+        .entry = (jet_entry_fn)jet_orc_find(object, JET_ENTRY_PREFIX),
+        .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
+        .object = object,
+        .older = atomic_load(&kernel->newest),
+    };
+    variant->fell_back = retried;
+    if (variant->traits.ignores_groups)
+        memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
+    kernel->variant_count++;
+    atomic_store(&kernel->newest, variant);
+    return variant;
+}
+
+/* An exact match, or once the kernel has many variants, the general one for these facts. */
+static const struct jet_variant *search(struct cpu_kernel *kernel, const struct jet_launch_facts *facts)
+{
+    unsigned count = 0;
+    const struct jet_variant *newest = atomic_load(&kernel->newest);
+    for (const struct jet_variant *variant = newest; variant; variant = variant->older, count++)
+        if (jet_facts_match(&variant->facts, facts, variant->traits.ignores_groups))
+            return variant;
+    if (count < MAX_SPECIAL_VARIANTS)
+        return NULL;
+
+    struct jet_launch_facts general = *facts;
+    jet_generalize_facts(&general);
+    for (const struct jet_variant *variant = newest; variant; variant = variant->older)
+        if (jet_facts_match(&variant->facts, &general, false))
+            return variant;
+    return NULL;
+}
+
+cl_int jet_find_variant(const struct jet_kernel_event *launch, const struct jet_variant **variant)
+{
+    struct cpu_kernel *kernel = (struct cpu_kernel *)launch->device_kernel;
+    struct jet_launch_facts facts;
+    jet_gather_facts(launch, &facts);
+    *variant = search(kernel, &facts);
+    if (*variant)
+        return CL_SUCCESS;
+
+    struct jet_bytes log = {0};
+    pthread_mutex_lock(&kernel->compile_lock);
+    *variant = search(kernel, &facts);
+    if (!*variant)
+        *variant = add_variant(kernel, &facts, &log);
+    pthread_mutex_unlock(&kernel->compile_lock);
+
+    cl_int error = CL_SUCCESS;
+    const char *name = kernel->base.info->name;
+    if (!*variant)
+        error = jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES,
+                           "cannot generate code for kernel '%s': %s", name, jet_bytes_text(&log));
+    else if ((*variant)->fell_back)
+        jet_refuse(launch->base.context, CL_SUCCESS,
+                   "kernel '%s' runs at width 1, as vectorizing it failed: %s", name, jet_bytes_text(&log));
+    jet_bytes_free(&log);
+    return error;
+}

@@ -1,0 +1,21 @@
+/* An executable on the CPU: for each kernel, the machine code made so far for its launches. */
+#pragma once
+
+#include "compiler/abi.h"
+#include "core/commands/kernel_event.h"
+
+struct jet_variant {
+    struct jet_launch_facts facts;
+    jet_entry_fn entry;
+    struct jet_kernel_traits traits;
+    bool fell_back; /* vectorizing failed */
+    struct jet_linked_object *object;
+    struct jet_variant *older;
+};
+
+struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
+void jet_cpu_unload_program(struct jet_device_program *program);
+struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index);
+
+/* Finds or compiles a variant that is right for the launch. It lasts as long as the program's build. */
+cl_int jet_find_variant(const struct jet_kernel_event *launch, const struct jet_variant **variant);
