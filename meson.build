@@ -29,6 +29,9 @@ subdir('src/builtins')
 subdir('src/compiler')
 subdir('src/core')
 subdir('src/devices/cpu')
+subdir('src/api')
+subdir('icd')
+subdir('vendors')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')

@@ -4,6 +4,7 @@
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/info.h"
 #include "devices/cpu/launch.h"
+#include "devices/cpu/partition.h"
 #include "devices/cpu/tiling.h"
 #include "devices/cpu/variants.h"
 
@@ -56,6 +57,8 @@ static const struct jet_device_ops cpu_ops = {
     .find_kernel = jet_cpu_find_kernel,
     .choose_group_size = jet_choose_group_size,
     .prepare_launch = jet_prepare_launch,
+    .affinity_domains = jet_cpu_affinity_domains,
+    .partition = jet_cpu_partition,
     .destroy = destroy,
 };
 

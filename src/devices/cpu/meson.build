@@ -1,12 +1,15 @@
 cpu_sources = files(
   'cpu_device.c',
   'cpu_limits.c',
+  'info.c',
   'job.c',
   'launch.c',
   'launch_facts.c',
   'loader.c',
+  'partition.c',
   'pool.c',
   'printf.c',
+  'system_files.c',
   'tiling.c',
   'variants.c',
   'worker_thread.c',
@@ -19,4 +22,6 @@ orc = declare_dependency(
               run_command(llvm_config, '--link-static', '--libs', 'jitlink', check: true).stdout().split(),
               '-l:libz.a', '-l:libzstd.a'])
 
-cpu_dependencies = [orc, threads, libm]
+hwloc_headers = dependency('hwloc').partial_dependency(compile_args: true)
+
+cpu_dependencies = [orc, hwloc_headers, threads, libm]
