@@ -19,6 +19,8 @@ static cl_int read_equal_parts(cl_device_id device, cl_device_partition_property
     if (size <= 0)
         return CL_INVALID_VALUE;
     if (size > device->info.compute_units)
+        return CL_INVALID_DEVICE_PARTITION_COUNT;
+    if (size == device->info.compute_units)
         return CL_DEVICE_PARTITION_FAILED;
     while (request->plan.part_count < device->info.compute_units / size)
         request->sizes[request->plan.part_count++] = size;

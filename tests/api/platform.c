@@ -17,8 +17,8 @@ static const char *library_path(void)
 TEST(exports_only_the_entry_points_of_an_icd)
 {
     ck_assert_int_eq(setenv("LIBRARY", library_path(), true), 0);
-    FILE *symbols = popen("nm --dynamic --defined-only --format=just-symbols \"$LIBRARY\" | sort",
-                          "r"); // NOLINT(bugprone-command-processor)
+    // NOLINTNEXTLINE(bugprone-command-processor)
+    FILE *symbols = popen("nm --dynamic --defined-only --format=just-symbols \"$LIBRARY\" | sort", "r");
     ck_assert_ptr_nonnull(symbols);
     char text[256] = {0};
     ck_assert_uint_gt(fread(text, 1, sizeof text - 1, symbols), 0);
@@ -71,6 +71,15 @@ TEST(answers_every_device_query_of_opencl_3_0)
         ck_assert_msg(code == (of_an_extension ? CL_INVALID_VALUE : CL_SUCCESS), "query %#x gave %d", param,
                       code);
     }
+}
+
+TEST(has_what_opencl_1_2_asks_of_double)
+{
+    const cl_device_fp_config required = CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+                                         CL_FP_ROUND_TO_INF | CL_FP_INF_NAN | CL_FP_DENORM;
+    cl_device_fp_config config =
+        QUERY(cl_device_fp_config, clGetDeviceInfo, fixture.device, CL_DEVICE_DOUBLE_FP_CONFIG);
+    ck_assert_uint_eq(config & required, required);
 }
 
 TEST(lists_the_same_extensions_in_both_forms)

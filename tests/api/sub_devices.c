@@ -50,16 +50,19 @@ TEST(splits_by_each_domain_that_it_lists_and_no_other)
     }
 }
 
-TEST(refuses_more_units_than_there_are)
+static void expect_refusal(cl_int code, const cl_device_partition_property *how)
+{
+    cl_uint count;
+    EXPECT_ERROR(units_of(fixture.device) > 1 ? code : CL_INVALID_VALUE,
+                 clCreateSubDevices(fixture.device, how, 0, NULL, &count));
+}
+
+TEST(refuses_parts_that_are_too_large)
 {
     cl_uint units = units_of(fixture.device);
-    cl_uint count;
-    EXPECT_ERROR(units > 1 ? CL_INVALID_DEVICE_PARTITION_COUNT : CL_INVALID_VALUE,
-                 clCreateSubDevices(fixture.device, PARTITION(CL_DEVICE_PARTITION_BY_COUNTS, units, 1, 0), 0,
-                                    NULL, &count));
-    EXPECT_ERROR(units > 1 ? CL_DEVICE_PARTITION_FAILED : CL_INVALID_VALUE,
-                 clCreateSubDevices(fixture.device, PARTITION(CL_DEVICE_PARTITION_EQUALLY, units + 1), 0,
-                                    NULL, &count));
+    expect_refusal(CL_INVALID_DEVICE_PARTITION_COUNT, PARTITION(CL_DEVICE_PARTITION_BY_COUNTS, units, 1, 0));
+    expect_refusal(CL_INVALID_DEVICE_PARTITION_COUNT, PARTITION(CL_DEVICE_PARTITION_EQUALLY, units + 1));
+    expect_refusal(CL_DEVICE_PARTITION_FAILED, PARTITION(CL_DEVICE_PARTITION_EQUALLY, units));
 }
 
 TEST(two_parts_share_a_program_and_a_buffer)

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <cpuid.h>
 #include <sys/platform/x86.h>
 
@@ -115,8 +115,10 @@ static void describe_arithmetic(struct jet_device_info *info)
     };
     info->preferred_group_multiple = register_size() / sizeof(cl_float);
 
-    info->double_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
-    info->single_config = info->double_config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA | CL_FP_ROUND_TO_NEAREST |
+                                     CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+    info->single_config = ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    info->double_config = ieee;
     info->atomic_memory_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                        CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                                        CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
