@@ -4,6 +4,7 @@ api_suites = [
   'events',
   'first_kernel',
   'kernels',
+  'math_values',
   'platform',
   'sub_devices',
   'svm',
@@ -14,3 +15,6 @@ foreach name : api_suites
 endforeach
 
 subdir('families')
+
+test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
+  suite: 'api', kwargs: through_loader)
