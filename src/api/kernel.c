@@ -99,7 +99,6 @@ cl_int jet_api_get_kernel_info(cl_kernel kernel, cl_kernel_info param, size_t si
 {
     static const struct jet_info_field fields[] = {
         JET_INFO_STRING(CL_KERNEL_FUNCTION_NAME, struct jet_kernel_info, name),
-        JET_INFO_STRING(CL_KERNEL_ATTRIBUTES, struct jet_kernel_info, attributes),
         JET_INFO_VALUE(CL_KERNEL_NUM_ARGS, struct jet_kernel_info, arg_count),
     };
     if (!jet_object_is(kernel, JET_KERNEL))
@@ -109,6 +108,9 @@ cl_int jet_api_get_kernel_info(cl_kernel kernel, cl_kernel_info param, size_t si
     switch (param) {
     case CL_KERNEL_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(kernel));
+    case CL_KERNEL_ATTRIBUTES:
+        return jet_reply_string(&reply,
+                                kernel->program->origin == JET_FROM_BINARY ? "" : kernel->info->attributes);
     case CL_KERNEL_CONTEXT:
         return JET_REPLY(&reply, cl_context, kernel->context);
     case CL_KERNEL_PROGRAM:
