@@ -19,13 +19,13 @@ struct jet_launch_facts {
     uint32_t handles[JET_KNOWN_HANDLES];
     uint16_t local_size[3]; /* of every group, the last too */
     bool knows_handles;
+    bool knows_flatness;   /* where `flat` is false, the global size is above 1 */
     bool flat[3];          /* the global size is 1 */
     bool short_rows;       /* dimension 0 is too short to fill a vector, and another is not */
     bool no_offset;        /* the global offset is 0 */
     bool small_ids;        /* global ids are below JET_SMALL_LIMIT */
     bool small_buffers;    /* pointer and image arguments span less than JET_SMALL_LIMIT bytes */
     bool disjoint_buffers; /* no two of them overlap */
-    bool reserved;
 };
 
 enum {

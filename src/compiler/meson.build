@@ -65,11 +65,14 @@ compiler_core = declare_dependency(
     portable_ir, compiler_formats],
   dependencies: [support, llvm, libm])
 
+frontend = static_library('frontend', 'frontend/compile.c', 'frontend/link.c', 'frontend/reflect.c',
+  'frontend/uses.c', 'bridge/clang.cpp',
+  dependencies: [support, llvm_headers], cpp_args: bridge_args, implicit_include_directories: false)
+compiler = declare_dependency(sources: embedded['jet_opencl_c_base'], link_with: frontend,
+                              link_args: clang_libraries, dependencies: compiler_core)
+
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
-if backend_sources.length() > 0
-  jetcl_compile = executable('jetcl-compile', 'server/main.c', 'server/requests.c', 'frontend/compile.c',
-    'frontend/link.c', 'frontend/reflect.c', 'frontend/uses.c', 'bridge/clang.cpp',
-    embedded['jet_opencl_c_base'],
-    dependencies: compiler_core, cpp_args: bridge_args, link_args: clang_libraries,
-    implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
-endif
+jetcl_compile = executable('jetcl-compile', 'server/main.c', 'server/requests.c', dependencies: compiler,
+  implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
+
+jetcl_opt = executable('jetcl-opt', 'opt/main.c', dependencies: compiler, implicit_include_directories: false)

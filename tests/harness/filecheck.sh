@@ -1,11 +1,11 @@
 #!/bin/bash
-# Runs the "; RUN:" lines of the given .ll files, or of all in a folder, and reports each file as a line of TAP.
+# Runs the "RUN:" comments of the given .ll and .cl files, or of all in a folder, and reports each file as a line of TAP.
 # In those lines, %s stands for the file. jetcl-opt and FileCheck are looked up on PATH.
 set -u
 
 run_file() {
     local commands
-    commands=$(sed -n 's/^; *RUN: *//p' "$1")
+    commands=$(sed -n -E 's#^(;|//) *RUN: *##p' "$1")
     if [[ -z $commands ]]; then
         echo "$1 has no RUN line" >&2
         return 1
@@ -14,7 +14,7 @@ run_file() {
 }
 
 if [[ -d ${1:?usage: filecheck.sh FOLDER | FILE...} ]]; then
-    set -- "$1"/*.ll
+    set -- "$1"/*.ll "$1"/*.cl
 fi
 
 status=0

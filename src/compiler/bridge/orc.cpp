@@ -86,7 +86,9 @@ jet_linked_object *jet_orc_link(const void *object, size_t size, const jet_link_
     auto linked = std::make_unique<jet_linked_object>();
     auto context = std::make_unique<Context>(*linked, *hooks);
     MemoryBufferRef bytes(StringRef(static_cast<const char *>(object), size), "kernel");
-    auto graph = read_graph(bytes, std::make_shared<orc::SymbolStringPool>());
+    /* The linker frees the graph before the names that it looked up. */
+    auto names = std::make_shared<orc::SymbolStringPool>();
+    auto graph = read_graph(bytes, names);
     if (graph)
         link_graph(std::move(*graph), std::move(context));
     else

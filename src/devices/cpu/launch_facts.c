@@ -12,6 +12,7 @@ enum {
 
 static void gather_range_facts(const struct jet_range *range, struct jet_launch_facts *facts)
 {
+    facts->knows_flatness = true;
     facts->no_offset = true;
     facts->small_ids = true;
     for (int d = 0; d < 3; d++) {

@@ -1,0 +1,233 @@
+/* From portable IR to an object file: the steps, in order. */
+#include "compiler/backend.h"
+#include "compiler/backend/kernel.h"
+#include "compiler/passes/lower_sleef.h"
+#include "compiler/passes/passes.h"
+#include "support/arith.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <string.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* LLVM's vectorizers and runtime unrolling are left out, and so is anything that widens induction variables:
+ * what differs between work-items should stay in narrow lanes. */
+static const char scalar_passes[] =
+    COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion,loop-unroll-full),"
+            "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,adce";
+static const char region_passes[] =
+    "early-cse," COMBINE ",simplifycfg,loop-mssa(licm<allowspeculation>),adce";
+static const char entry_passes[] = "lower-expect,sroa,early-cse,simplifycfg,adce," COMBINE
+                                   ",loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion),early-cse,"
+                                   "simplifycfg,sink";
+
+static void isolate(struct jet_kernel *kernel)
+{
+    LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name);
+    if (kernel->ir->failure.size == 0)
+        jet_create_body(kernel, original);
+}
+
+static void flatten(struct jet_kernel *kernel)
+{
+    jet_flatten_body(kernel);
+    jet_lower_work_item_primitives(kernel);
+}
+
+static void optimize(struct jet_kernel *kernel)
+{
+    if (!kernel->optimize)
+        return;
+    jet_find_escapes(kernel);
+    if (!kernel->has_barriers)
+        jet_mark_disjoint_parameters(kernel, kernel->body);
+    jet_run_passes(kernel->ir, kernel->body, scalar_passes);
+}
+
+/* For telling launches that are sure to be short. */
+static void bound_cost(struct jet_kernel *kernel)
+{
+    struct jet_flow flow;
+    jet_flow_init(kernel->ir, &flow, kernel->body);
+    uint32_t cost = 0;
+    for (int i = 0; i < flow.count; i++) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(flow.blocks[i].ir);
+        for (unsigned s = 0; s < LLVMGetNumSuccessors(terminator); s++)
+            if (jet_flow_index(&flow, LLVMGetSuccessor(terminator, s)) <= i)
+                return;
+        JET_EACH_INSTRUCTION (instruction, flow.blocks[i].ir) {
+            LLVMValueRef callee = jet_callee(instruction);
+            if (LLVMIsAMemIntrinsic(instruction) || (callee && !LLVMGetIntrinsicID(callee)))
+                return;
+            cost++;
+        }
+    }
+    kernel->traits.bounded_cost = cost;
+}
+
+static void lay_out(struct jet_kernel *kernel)
+{
+    jet_choose_lanes(kernel);
+    if (kernel->traits.lanes > 1) {
+        jet_run_passes(kernel->ir, kernel->body, "scalarizer,early-cse," COMBINE ",adce");
+        jet_normalize_addresses(kernel->ir, kernel->body);
+    }
+    jet_place_private_memory(kernel);
+    bound_cost(kernel);
+}
+
+static void split(struct jet_kernel *kernel)
+{
+    jet_split_at_barriers(kernel);
+    for (unsigned i = 0; i < kernel->region_count; i++) {
+        struct jet_region *region = &kernel->regions[i];
+        region->columns = region->rows = 1;
+        if (kernel->optimize && (kernel->has_barriers || kernel->traits.private_size > 0)) {
+            jet_mark_disjoint_parameters(kernel, region->scalar);
+            jet_run_passes(kernel->ir, region->scalar, region_passes);
+        }
+    }
+}
+
+static void vectorize(struct jet_kernel *kernel)
+{
+    for (unsigned d = 0; d < 3; d++)
+        kernel->traits.bundle_size[d] = d == kernel->traits.lane_dimension ? kernel->traits.lanes : 1;
+    for (unsigned i = 0; i < kernel->region_count && kernel->traits.lanes > 1; i++)
+        jet_vectorize_region(kernel, &kernel->regions[i]);
+}
+
+static void make_loops(struct jet_kernel *kernel)
+{
+    struct jet_ir *ir = kernel->ir;
+    kernel->entry = jet_build_entry(kernel);
+    JET_EACH_FUNCTION (function, ir->module)
+        if (function != kernel->entry && !LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    jet_run_module_passes(ir, "globaldce");
+    jet_unlock_local_atomics(ir, kernel->entry);
+}
+
+static void clean_up(struct jet_kernel *kernel)
+{
+    jet_run_passes(kernel->ir, kernel->entry, kernel->optimize ? entry_passes : "sroa");
+}
+
+static void lower(struct jet_kernel *kernel)
+{
+    struct jet_ir *ir = kernel->ir;
+    if (!ir->target->unit.has_mask_registers && kernel->traits.lanes > 1)
+        jet_widen_masks(ir, kernel->entry);
+    JET_EACH_FUNCTION (function, ir->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        jet_lower_sleef(ir, function);
+        jet_relax_alignment(ir, function);
+        /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
+        jet_remove_attribute(function, LLVMAttributeFunctionIndex, "min-legal-vector-width");
+    }
+    LLVMValueRef traits =
+        LLVMConstStringInContext2(ir->context, (const char *)&kernel->traits, sizeof kernel->traits, true);
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(traits), JET_TRAITS_SYMBOL);
+    LLVMSetInitializer(global, traits);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, _Alignof(struct jet_kernel_traits));
+}
+
+static const struct {
+    const char *name;
+    void (*run)(struct jet_kernel *kernel);
+} steps[] = {
+    {"isolate", isolate},  {"flatten", flatten},   {"optimize", optimize},
+    {"lay-out", lay_out},  {"split", split},       {"vectorize", vectorize},
+    {"loops", make_loops}, {"clean-up", clean_up}, {"lower", lower},
+};
+
+bool jet_compile_kernel(struct jet_kernel *kernel, const struct jet_observer *observer)
+{
+    for (size_t i = 0; i < JET_COUNT(steps); i++) {
+        steps[i].run(kernel);
+        if (kernel->ir->failure.size > 0 || (observer && !observer->observe(observer, kernel, steps[i].name)))
+            return false;
+    }
+    return true;
+}
+
+bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output)
+{
+    char *error = NULL;
+    LLVMMemoryBufferRef buffer = NULL;
+    /* Code generation would turn a fault of ours into a wrong result without a sound. */
+    if (LLVMVerifyModule(ir->module, LLVMReturnStatusAction, &error)) {
+        jet_ir_fail(ir, error, NULL);
+    } else {
+        LLVMDisposeMessage(error);
+        error = NULL;
+        if (LLVMTargetMachineEmitToMemoryBuffer(ir->target->machine, ir->module, type, &error, &buffer))
+            jet_ir_fail(ir, error, NULL);
+    }
+    LLVMDisposeMessage(error);
+    if (!buffer)
+        return false;
+    jet_bytes_append(output, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return true;
+}
+
+bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name)
+{
+    LLVMValueRef kernel = LLVMGetNamedFunction(module, kernel_name);
+    return !kernel || !jet_has_attribute(kernel, LLVMAttributeFunctionIndex, JET_ATTRIBUTE_OPT_DISABLE);
+}
+
+static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info,
+                        const struct jet_emit_order *order, struct jet_bytes *object, struct jet_bytes *log)
+{
+    bool optimizes = info && jet_wants_optimization(module, info->name);
+    struct jet_target target;
+    if (!jet_target_init(&target, NULL, order->cpu, optimizes, log))
+        return false;
+
+    struct jet_ir ir;
+    jet_ir_init(&ir, module, &target);
+    struct jet_kernel kernel = {
+        .ir = &ir, .info = info, .facts = order->facts, .forced_width = order->width, .optimize = optimizes};
+    if (info)
+        jet_compile_kernel(&kernel, NULL);
+    else
+        jet_isolate_variables(&ir);
+    bool emitted = ir.failure.size == 0 && jet_generate_code(&ir, LLVMObjectFile, object);
+    jet_bytes_append(log, ir.failure.data, ir.failure.size);
+    jet_ir_finish(&ir);
+    jet_target_finish(&target);
+    return emitted;
+}
+
+bool jet_backend_emit(const struct jet_module *module, const void *order_bytes, size_t order_size,
+                      struct jet_bytes *object, struct jet_bytes *log)
+{
+    struct jet_emit_order order = {.kernel = INT32_MAX};
+    if (order_size == sizeof order)
+        memcpy(&order, order_bytes, sizeof order);
+    order.cpu[sizeof order.cpu - 1] = '\0';
+    if (order.kernel != JET_ORDER_VARIABLES && (uint32_t)order.kernel >= module->kernel_count) {
+        jet_bytes_printf(log, "the compiler and the library do not belong together\n");
+        return false;
+    }
+
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiscardValueNames(context, true);
+    size_t log_size = log->size;
+    jet_log_llvm_errors(context, log);
+    LLVMMemoryBufferRef bitcode =
+        LLVMCreateMemoryBufferWithMemoryRange(module->ir, module->ir_size, "", false);
+    LLVMModuleRef parsed = NULL;
+    const struct jet_kernel_info *info =
+        order.kernel == JET_ORDER_VARIABLES ? NULL : &module->kernels[order.kernel];
+    bool emitted = !LLVMParseBitcodeInContext2(context, bitcode, &parsed) &&
+                   emit_module(parsed, info, &order, object, log);
+    LLVMDisposeMemoryBuffer(bitcode);
+    LLVMContextDispose(context);
+    return emitted && log->size == log_size;
+}

@@ -1,0 +1,118 @@
+/* One kernel on its way to machine code. emit.c has the steps in order. */
+#pragma once
+
+#include "compiler/abi.h"
+#include "compiler/backend/build.h"
+#include "compiler/module.h"
+#include "compiler/vectorize/shapes.h"
+
+/*
+ * The body is the kernel with everything inlined, as a function for one work-item. These are its first
+ * parameters; the kernel's arguments follow, and then the addresses of its local variables. Its regions have
+ * the same parameters. Ids and sizes are i32 when they are known to be small.
+ */
+enum jet_parameter {
+    /* Three of each. */
+    JET_LOCAL_ID = 0,
+    JET_GLOBAL_ID = 3,
+    JET_GROUP_ID = 6,
+    JET_LOCAL_SIZE = 9,
+    JET_ENQUEUED_LOCAL_SIZE = 12,
+    JET_GLOBAL_SIZE = 15,
+    JET_GLOBAL_OFFSET = 18,
+    JET_GROUP_COUNT = 21,
+
+    JET_DIMENSIONS = 24,
+    JET_LANE,      /* the work-item's place in its vector */
+    JET_REGION,    /* where the body starts */
+    JET_PRIVATE,   /* the private memory of the work-item's vector */
+    JET_STATE_IN,  /* values that the whole group keeps across a barrier: as the region found them */
+    JET_STATE_OUT, /* and as it leaves them. The first is an i32: the next region, or 0 at the end */
+    JET_LAUNCH,
+    JET_FIRST_ARGUMENT,
+};
+
+/* What runs between barriers. The last four take a count after the body's parameters, and may be NULL. */
+struct jet_region {
+    LLVMValueRef scalar;
+    unsigned successor_count;
+    unsigned *successors; /* 0 stands for the end of the kernel */
+    unsigned columns;
+    unsigned rows;
+    LLVMValueRef fast;       /* a whole bundle, for which `fast_check` holds in every row */
+    LLVMValueRef general;    /* one vector, with `count` lanes on */
+    LLVMValueRef fast_check; /* whether the assumptions hold for a work-item and the next `count` */
+    LLVMValueRef idle_check; /* whether a work-item and the next `count` have nothing to do */
+};
+
+struct jet_kernel {
+    struct jet_ir *ir;
+    const struct jet_kernel_info *info;
+    struct jet_launch_facts facts;
+    unsigned forced_width;
+    bool optimize;
+
+    LLVMValueRef body;
+    LLVMValueRef entry;
+    struct jet_values local_variables; /* as globals, until the body is flat */
+    uint32_t *local_offsets;
+    bool has_barriers;
+    bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
+    unsigned row_dimension;
+    uint64_t private_end;
+    uint64_t private_alignment;
+    uint64_t state_size;
+    struct jet_region *regions;
+    unsigned region_count;
+    struct jet_kernel_traits traits;
+};
+
+/* The size of every tile in a dimension, or 0. */
+static inline unsigned jet_known_tile_size(const struct jet_kernel *kernel, unsigned dimension)
+{
+    if (kernel->facts.flat[dimension])
+        return 1;
+    return kernel->traits.ignores_groups ? 0 : kernel->facts.local_size[dimension];
+}
+
+/* passes/isolate.c: leaves one kernel and what it needs, builtins included, and returns that kernel. */
+LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name);
+/* Leaves the program's global variables, under the names by which kernels import them. */
+void jet_isolate_variables(struct jet_ir *ir);
+
+/* passes/kernel_body.c */
+void jet_create_body(struct jet_kernel *kernel, LLVMValueRef original);
+/* passes/flatten.c */
+void jet_flatten_body(struct jet_kernel *kernel);
+/* passes/primitives.c: those that fix how builtins behave, and those that ask about the work-item. */
+void jet_lower_handles(struct jet_kernel *kernel);
+void jet_lower_work_item_primitives(struct jet_kernel *kernel);
+/* passes/aliasing.c */
+void jet_find_escapes(struct jet_kernel *kernel);
+void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef function);
+
+/* passes/private_memory.c */
+void jet_place_private_memory(struct jet_kernel *kernel);
+/* Reserves bytes in each work-item's slot, and returns where they start. */
+uint64_t jet_reserve_private(struct jet_kernel *kernel, uint64_t size, uint64_t alignment);
+/* Emits the address of this work-item's `size` bytes at that place, which lie beside those of the other
+ * lanes. */
+LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, uint64_t place, uint64_t size);
+
+/* passes/barriers.c */
+void jet_split_at_barriers(struct jet_kernel *kernel);
+/* vectorize/plan.c */
+void jet_choose_lanes(struct jet_kernel *kernel);
+struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows);
+void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region);
+/* passes/work_item_loops.c: returns the entry point. */
+LLVMValueRef jet_build_entry(struct jet_kernel *kernel);
+
+/* emit.c. `observe` sees the module after each step, and may end the compilation by returning false. */
+struct jet_observer {
+    bool (*observe)(const struct jet_observer *observer, const struct jet_kernel *kernel, const char *step);
+};
+
+bool jet_compile_kernel(struct jet_kernel *kernel, const struct jet_observer *observer);
+bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name);
+bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output);

@@ -1,0 +1,83 @@
+#include "compiler/backend/target.h"
+
+#include "compiler/bridge/llvm.h"
+#include "support/arith.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
+#include <pthread.h>
+#include <string.h>
+
+/* The first that the CPU has is used. */
+static const struct jet_vector_unit x86_units[] = {
+    {"+avx512bw,+avx512dq,+avx512vl", "avx512f", 512, 32, 8, true, true, true, true},
+    {"+avx2,+fma", "avx2", 256, 16, 32, true, false, false, true},
+    {"+sse4.1", "sse4", 128, 16, 0, false, false, false, false},
+    {"+sse2", "sse2", 128, 16, 0, false, false, false, false},
+};
+static const struct jet_vector_unit neon = {"+neon", "advsimd", 128, 32, 0, false, false, false, true};
+
+/* Our vectorizer has made these choices already. */
+static const char x86_tuning[] = ",+fast-gather,-prefer-256-bit";
+
+static void start_llvm(void)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+
+    const char *options[] = {"jetcl", "-unroll-threshold=400"};
+    LLVMParseCommandLineOptions(JET_COUNT(options), options, NULL);
+}
+
+static LLVMTargetMachineRef create_machine(LLVMTargetRef architecture, const char *triple, const char *cpu,
+                                           bool is_x86, bool optimize)
+{
+    char *host_cpu = LLVMGetHostCPUName();
+    char *host_features = LLVMGetHostCPUFeatures();
+    struct jet_bytes features = {0};
+    jet_bytes_printf(&features, "%s%s", *cpu ? "" : host_features, is_x86 ? x86_tuning : "");
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        architecture, triple, *cpu ? cpu : host_cpu, jet_bytes_text(&features),
+        optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+    jet_bytes_free(&features);
+    LLVMDisposeMessage(host_features);
+    LLVMDisposeMessage(host_cpu);
+    return machine;
+}
+
+bool jet_target_init(struct jet_target *target, const char *triple, const char *cpu, bool optimize,
+                     struct jet_bytes *log)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_llvm);
+
+    char *chosen = triple ? LLVMNormalizeTargetTriple(triple) : LLVMGetDefaultTargetTriple();
+    LLVMTargetRef architecture;
+    char *error = NULL;
+    *target = (struct jet_target){.unit = neon};
+    if (LLVMGetTargetFromTriple(chosen, &architecture, &error)) {
+        jet_bytes_printf(log, "%s\n", error);
+        LLVMDisposeMessage(error);
+    } else if (*cpu && !jet_llvm_knows_cpu(architecture, chosen, cpu)) {
+        jet_bytes_printf(log, "'%s' is not the name of a CPU for %s\n", cpu, chosen);
+    } else {
+        bool is_x86 = strncmp(chosen, "x86", 3) == 0;
+        target->machine = create_machine(architecture, chosen, cpu, is_x86, optimize);
+        for (size_t i = JET_COUNT(x86_units); is_x86 && i-- > 0;)
+            if (jet_llvm_has_features(target->machine, x86_units[i].feature))
+                target->unit = x86_units[i];
+    }
+    LLVMDisposeMessage(chosen);
+    return target->machine != NULL;
+}
+
+void jet_target_finish(struct jet_target *target)
+{
+    LLVMDisposeTargetMachine(target->machine);
+}

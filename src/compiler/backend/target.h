@@ -1,0 +1,28 @@
+/* The machine that code is made for. The IR is the same for all; they differ in these widths and costs. */
+#pragma once
+
+#include "support/bytes.h"
+
+#include <llvm-c/TargetMachine.h>
+
+struct jet_vector_unit {
+    const char *feature; /* the one that LLVM knows it by */
+    const char *sleef_suffix;
+    unsigned bits;
+    unsigned registers;
+    unsigned narrowest_masked_bits; /* of the elements that masked loads and stores take; 0 for none */
+    bool has_gather;
+    bool has_scatter;
+    bool has_mask_registers;
+    bool has_fma;
+};
+
+struct jet_target {
+    LLVMTargetMachineRef machine;
+    struct jet_vector_unit unit;
+};
+
+/* An empty `cpu` is the host's, and a NULL `triple` too. On failure the log says why. */
+bool jet_target_init(struct jet_target *target, const char *triple, const char *cpu, bool optimize,
+                     struct jet_bytes *log);
+void jet_target_finish(struct jet_target *target);

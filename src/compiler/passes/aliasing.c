@@ -1,0 +1,65 @@
+/*
+ * Tell LLVM which parameters point to memory that nothing else reaches.
+ *
+ * That lets it keep `c[i] += ...` in a register. It is untrue across a barrier, where other work-items write,
+ * so a kernel with barriers gets it region by region.
+ */
+#include "compiler/backend/kernel.h"
+#include "compiler/vectorize/objects.h"
+
+static bool holds_pointers(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMPointerTypeKind:
+    case LLVMStructTypeKind:
+    case LLVMArrayTypeKind:
+        return true;
+    default:
+        return LLVMGetTypeKind(jet_element_type(type)) == LLVMPointerTypeKind;
+    }
+}
+
+static bool hides_pointer(LLVMValueRef instruction)
+{
+    if (LLVMIsAIntToPtrInst(instruction))
+        return true;
+    return LLVMIsALoadInst(instruction) && holds_pointers(LLVMTypeOf(instruction)) &&
+           !jet_parameter_has(jet_find_object(LLVMGetOperand(instruction, 0)), JET_ATTRIBUTE_IMAGE);
+}
+
+/* Whether it may order this work-item's plain accesses with those of another group. */
+static bool synchronizes(LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = jet_accessed_pointer(instruction);
+    if (!pointer)
+        return LLVMIsAFenceInst(instruction);
+    if (jet_is_plain_access(instruction) || jet_space_of(pointer) == JET_PORTABLE_LOCAL ||
+        jet_space_of(pointer) == JET_PORTABLE_PRIVATE)
+        return false;
+    /* An update whose result nobody reads is a counter, and orders nothing. */
+    return !LLVMIsAAtomicRMWInst(instruction) || LLVMGetFirstUse(instruction) ||
+           LLVMGetOrdering(instruction) != LLVMAtomicOrderingMonotonic;
+}
+
+void jet_find_escapes(struct jet_kernel *kernel)
+{
+    JET_EACH_BLOCK (block, kernel->body)
+        JET_EACH_INSTRUCTION (instruction, block)
+            kernel->pointers_escape |= hides_pointer(instruction) || synchronizes(instruction);
+}
+
+void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef function)
+{
+    jet_add_attribute(kernel->ir, function, JET_STATE_IN + 1, "noalias");
+    jet_add_attribute(kernel->ir, function, JET_STATE_OUT + 1, "noalias");
+    if (kernel->pointers_escape)
+        return;
+    jet_add_attribute(kernel->ir, function, JET_PRIVATE + 1, "noalias");
+    for (unsigned i = JET_FIRST_ARGUMENT; i < LLVMCountParams(function); i++) {
+        unsigned index = i - JET_FIRST_ARGUMENT;
+        enum jet_arg_kind kind =
+            index < kernel->info->arg_count ? kernel->info->args[index].kind : JET_ARG_LOCAL;
+        if (kind == JET_ARG_LOCAL || (kind == JET_ARG_POINTER && kernel->facts.disjoint_buffers))
+            jet_add_attribute(kernel->ir, function, i + 1, "noalias");
+    }
+}

@@ -1,0 +1,10 @@
+/* Passes over one function that need to know nothing of its kernel. Each file opens with the contract. */
+#pragma once
+
+#include "compiler/backend/ir.h"
+
+void jet_guard_division(struct jet_ir *ir, LLVMValueRef function);
+void jet_normalize_addresses(struct jet_ir *ir, LLVMValueRef function);
+void jet_widen_masks(struct jet_ir *ir, LLVMValueRef function);
+void jet_unlock_local_atomics(struct jet_ir *ir, LLVMValueRef function);
+void jet_relax_alignment(struct jet_ir *ir, LLVMValueRef function);

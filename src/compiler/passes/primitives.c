@@ -1,0 +1,193 @@
+/* Replace the calls that builtins/primitives.h declares with launch facts or the body's parameters. */
+#include "compiler/backend/kernel.h"
+#include "support/arith.h"
+
+#include <stddef.h>
+
+typedef LLVMValueRef (*lowering)(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter);
+
+struct primitive {
+    const char *name;
+    lowering lower;
+    unsigned parameter;
+};
+
+/* The launch fact for an image or sampler, or NULL. */
+static LLVMValueRef known_handle(const struct jet_kernel *kernel, LLVMValueRef handle)
+{
+    unsigned count = 0;
+    for (unsigned i = 0;
+         kernel->facts.knows_handles && i < kernel->info->arg_count && count < JET_KNOWN_HANDLES; i++) {
+        enum jet_arg_kind kind = kernel->info->args[i].kind;
+        if (handle == LLVMGetParam(kernel->body, JET_FIRST_ARGUMENT + i))
+            return jet_i32(kernel->ir, kernel->facts.handles[count]);
+        count += kind == JET_ARG_IMAGE || kind == JET_ARG_SAMPLER;
+    }
+    return NULL;
+}
+
+static LLVMValueRef lower_image_view(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return LLVMBuildPointerCast(kernel->ir->builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), "");
+}
+
+static LLVMValueRef lower_image_format(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    LLVMValueRef known = known_handle(kernel, LLVMGetOperand(call, 0));
+    return known ? known : jet_build_load(kernel->ir, kernel->ir->i32, LLVMGetOperand(call, 0), 4);
+}
+
+static LLVMValueRef lower_sampler_literal(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return LLVMBuildIntToPtr(kernel->ir->builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), "");
+}
+
+static LLVMValueRef lower_sampler_bits(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    LLVMValueRef known = known_handle(kernel, LLVMGetOperand(call, 0));
+    return known ? known
+                 : LLVMBuildPtrToInt(kernel->ir->builder, LLVMGetOperand(call, 0), kernel->ir->i32, "");
+}
+
+static LLVMValueRef lower_has_fma(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_fma);
+}
+
+/* The launch fact for a parameter, or -1. */
+static int64_t known_parameter(const struct jet_launch_facts *facts, unsigned parameter, unsigned dimension)
+{
+    int64_t local_size = facts->local_size[dimension] ? facts->local_size[dimension] : -1;
+    bool is_flat = facts->flat[dimension];
+    switch (parameter) {
+    case JET_LOCAL_ID:
+        return is_flat || local_size == 1 ? 0 : -1;
+    case JET_GLOBAL_ID:
+        return is_flat && facts->no_offset ? 0 : -1;
+    case JET_GROUP_ID:
+        return is_flat ? 0 : -1;
+    case JET_LOCAL_SIZE:
+        return is_flat ? 1 : local_size;
+    case JET_ENQUEUED_LOCAL_SIZE:
+        return local_size;
+    case JET_GLOBAL_OFFSET:
+        return facts->no_offset ? 0 : -1;
+    default:
+        return is_flat ? 1 : -1;
+    }
+}
+
+static LLVMValueRef lower_by_dimension(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    struct jet_ir *ir = kernel->ir;
+    if (parameter != JET_GLOBAL_ID && parameter != JET_GLOBAL_SIZE && parameter != JET_GLOBAL_OFFSET)
+        kernel->traits.ignores_groups = false;
+
+    /* Optimising the library may have merged calls for several dimensions into one. */
+    LLVMValueRef dimension = LLVMGetOperand(call, 0);
+    LLVMValueRef result = NULL;
+    for (unsigned d = 0; d < 3; d++) {
+        int64_t known = known_parameter(&kernel->facts, parameter, d);
+        LLVMValueRef value = known >= 0 ? jet_i64(ir, known) : LLVMGetParam(kernel->body, parameter + d);
+        value = LLVMBuildZExtOrBitCast(ir->builder, value, ir->i64, "");
+        LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, dimension, jet_i32(ir, d), "");
+        result = result ? LLVMBuildSelect(ir->builder, is_this, value, result, "") : value;
+    }
+    return result;
+}
+
+static LLVMValueRef lower_to_parameter(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)call;
+    return LLVMGetParam(kernel->body, parameter);
+}
+
+static LLVMValueRef launch_field(struct jet_kernel *kernel, size_t offset)
+{
+    LLVMValueRef launch = LLVMGetParam(kernel->body, JET_LAUNCH);
+    return jet_build_load(kernel->ir, kernel->ir->i64, jet_build_step(kernel->ir, launch, (int64_t)offset),
+                          8);
+}
+
+static LLVMValueRef lower_is_in_space(struct jet_kernel *kernel, LLVMValueRef call, unsigned space)
+{
+    struct jet_ir *ir = kernel->ir;
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    bool is_local = space == JET_PORTABLE_LOCAL;
+    LLVMValueRef start = launch_field(kernel, is_local ? offsetof(struct jet_launch, local_memory)
+                                                       : offsetof(struct jet_launch, private_memory));
+    LLVMValueRef size = launch_field(kernel, is_local ? offsetof(struct jet_launch, local_memory_size)
+                                                      : offsetof(struct jet_launch, private_memory_size));
+    LLVMValueRef offset =
+        LLVMBuildSub(ir->builder, LLVMBuildPtrToInt(ir->builder, pointer, ir->i64, ""), start, "");
+    return LLVMBuildICmp(ir->builder, LLVMIntULT, offset, size, "");
+}
+
+static void lower_all(struct jet_kernel *kernel, const struct primitive *primitives, size_t count,
+                      bool body_only)
+{
+    struct jet_ir *ir = kernel->ir;
+    for (size_t i = 0; i < count; i++) {
+        JET_EACH_FUNCTION (function, ir->module) {
+            if (!LLVMIsDeclaration(function) || !jet_is_named(function, primitives[i].name))
+                continue;
+            struct jet_values calls = jet_users(ir, function);
+            JET_EACH_VALUE (call, calls) {
+                if (body_only && LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) != kernel->body)
+                    continue;
+                LLVMPositionBuilderBefore(ir->builder, call);
+                jet_replace(call, primitives[i].lower(kernel, call, primitives[i].parameter));
+            }
+        }
+    }
+}
+
+void jet_lower_handles(struct jet_kernel *kernel)
+{
+    static const struct primitive everywhere[] = {
+        {"__jet_has_fma", lower_has_fma, 0},
+        {"__translate_sampler_initializer", lower_sampler_literal, 0},
+    };
+    static const struct primitive in_body[] = {
+        {"__jet_image_view", lower_image_view, 0},
+        {"__jet_image_format", lower_image_format, 0},
+        {"__jet_sampler_bits", lower_sampler_bits, 0},
+    };
+    lower_all(kernel, everywhere, JET_COUNT(everywhere), false);
+    lower_all(kernel, in_body, JET_COUNT(in_body), true);
+}
+
+void jet_lower_work_item_primitives(struct jet_kernel *kernel)
+{
+    static const struct primitive primitives[] = {
+        {"__jet_local_id", lower_by_dimension, JET_LOCAL_ID},
+        {"__jet_global_id", lower_by_dimension, JET_GLOBAL_ID},
+        {"__jet_group_id", lower_by_dimension, JET_GROUP_ID},
+        {"__jet_local_size", lower_by_dimension, JET_LOCAL_SIZE},
+        {"__jet_enqueued_local_size", lower_by_dimension, JET_ENQUEUED_LOCAL_SIZE},
+        {"__jet_global_size", lower_by_dimension, JET_GLOBAL_SIZE},
+        {"__jet_global_offset", lower_by_dimension, JET_GLOBAL_OFFSET},
+        {"__jet_group_count", lower_by_dimension, JET_GROUP_COUNT},
+        {"__jet_work_dimensions", lower_to_parameter, JET_DIMENSIONS},
+        {"__jet_is_local", lower_is_in_space, JET_PORTABLE_LOCAL},
+        {"__jet_is_private", lower_is_in_space, JET_PORTABLE_PRIVATE},
+    };
+    LLVMValueRef barrier = LLVMGetNamedFunction(kernel->ir->module, "__jet_barrier");
+    kernel->has_barriers = barrier && LLVMGetFirstUse(barrier);
+    if (kernel->has_barriers) {
+        /* Each copy of a barrier would be one more region. */
+        jet_add_attribute(kernel->ir, barrier, LLVMAttributeFunctionIndex, "convergent");
+        jet_add_attribute(kernel->ir, barrier, LLVMAttributeFunctionIndex, "noduplicate");
+    }
+
+    bool has_local_memory = kernel->local_variables.count > 0;
+    for (unsigned i = 0; i < kernel->info->arg_count; i++)
+        has_local_memory |= kernel->info->args[i].kind == JET_ARG_LOCAL;
+    kernel->traits.ignores_groups = !kernel->has_barriers && !has_local_memory;
+    lower_all(kernel, primitives, JET_COUNT(primitives), true);
+}

@@ -1,0 +1,347 @@
+/*
+ * Build the entry point: loops over tiles and, for each region in turn, over the work-items of a tile.
+ *
+ *     for each row (or `rows` at once):
+ *         while a whole bundle fits and its assumptions hold: fast(x), x += width
+ *         if the rest of the row has nothing to do: next row
+ *         general(x), x += lanes, and try the fast way again
+ *
+ * Leaves: every region inlined.
+ */
+#include "compiler/backend/kernel.h"
+#include "support/arith.h"
+#include "support/storage.h"
+
+#include <stddef.h>
+
+struct driver {
+    struct jet_kernel *kernel;
+    struct jet_ir *ir;
+    LLVMBuilderRef builder;
+    LLVMValueRef launch;
+    LLVMValueRef *arguments; /* for a region; call_at() sets those that differ between work-items */
+    unsigned argument_count;
+    unsigned order[3]; /* the dimensions of lanes, of rows, and the third */
+    LLVMValueRef private_memory;
+    LLVMValueRef first_id[3];
+    LLVMValueRef size[3]; /* of the tile, as i32 */
+    struct jet_values calls;
+};
+
+/* A work-item's place in its tile, in the driver's order of dimensions. */
+struct place {
+    LLVMValueRef x, y, z;
+};
+
+static LLVMValueRef launch_field(struct driver *d, size_t offset, LLVMTypeRef type)
+{
+    return jet_build_load(d->ir, type, jet_build_step(d->ir, d->launch, (int64_t)offset), 8);
+}
+
+#define LAUNCH_NUMBER(d, field, index)                                                                       \
+    launch_field(d, offsetof(struct jet_launch, field) + 8 * (index), (d)->ir->i64)
+#define LAUNCH_POINTER(d, field) launch_field(d, offsetof(struct jet_launch, field), (d)->ir->pointer)
+
+static LLVMValueRef as_parameter(struct driver *d, unsigned parameter, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(d->kernel->body, parameter));
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return LLVMBuildPointerCast(d->builder, value, type, "");
+    return LLVMBuildIntCast2(d->builder, value, type, false, "");
+}
+
+static void set_argument(struct driver *d, unsigned parameter, LLVMValueRef value)
+{
+    d->arguments[parameter] = as_parameter(d, parameter, value);
+}
+
+static LLVMValueRef build_bytes(struct driver *d, uint64_t size, const char *name)
+{
+    LLVMValueRef bytes = jet_build_variable(d->ir, LLVMArrayType2(d->ir->i8, size), name);
+    LLVMSetAlignment(bytes, JET_STORAGE_ALIGNMENT);
+    return bytes;
+}
+
+static void load_kernel_arguments(struct driver *d)
+{
+    struct jet_ir *ir = d->ir;
+    const struct jet_kernel *kernel = d->kernel;
+    LLVMValueRef block = LAUNCH_POINTER(d, args);
+    LLVMValueRef local_memory = LAUNCH_POINTER(d, local_memory);
+    for (unsigned i = 0; i < kernel->info->arg_count; i++) {
+        const struct jet_arg_info *arg = &kernel->info->args[i];
+        unsigned parameter = JET_FIRST_ARGUMENT + i;
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel->body, parameter));
+        LLVMValueRef address = jet_build_step(ir, block, arg->offset);
+        if (arg->kind == JET_ARG_LOCAL) {
+            LLVMValueRef start = jet_build_step(ir, local_memory, kernel->traits.local_size);
+            set_argument(d, parameter, jet_build_offset(ir, start, jet_build_load(ir, ir->i64, address, 8)));
+        } else if (arg->kind == JET_ARG_VALUE && LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
+            LLVMValueRef aligned = build_bytes(d, arg->size, arg->name);
+            LLVMBuildMemCpy(d->builder, aligned, 8, address, 8, jet_i64(ir, arg->size));
+            set_argument(d, parameter, aligned);
+        } else {
+            d->arguments[parameter] = jet_build_load(ir, type, address, 8);
+        }
+    }
+    unsigned first = JET_FIRST_ARGUMENT + kernel->info->arg_count;
+    for (unsigned i = first; i < d->argument_count; i++)
+        set_argument(d, i, jet_build_step(ir, local_memory, kernel->local_offsets[i - first]));
+}
+
+static void load_launch(struct driver *d)
+{
+    for (unsigned k = 0; k < 3; k++) {
+        set_argument(d, JET_ENQUEUED_LOCAL_SIZE + k, LAUNCH_NUMBER(d, enqueued_local_size, k));
+        set_argument(d, JET_GLOBAL_SIZE + k, LAUNCH_NUMBER(d, global_size, k));
+        set_argument(d, JET_GLOBAL_OFFSET + k, LAUNCH_NUMBER(d, global_offset, k));
+        set_argument(d, JET_GROUP_COUNT + k, LAUNCH_NUMBER(d, group_count, k));
+    }
+    set_argument(d, JET_DIMENSIONS, LAUNCH_NUMBER(d, dimensions, 0));
+    d->arguments[JET_REGION] = jet_i32(d->ir, 0);
+    d->arguments[JET_STATE_IN] = build_bytes(d, d->kernel->state_size, "state.in");
+    d->arguments[JET_STATE_OUT] = build_bytes(d, d->kernel->state_size, "state.out");
+    d->arguments[JET_LAUNCH] = d->launch;
+    d->private_memory = LAUNCH_POINTER(d, private_memory);
+    load_kernel_arguments(d);
+}
+
+static void enter_tile(struct driver *d, LLVMValueRef along_run)
+{
+    struct jet_ir *ir = d->ir;
+    const struct jet_kernel *kernel = d->kernel;
+    for (unsigned k = 0; k < 3; k++) {
+        unsigned known = jet_known_tile_size(kernel, k);
+        LLVMValueRef tile = kernel->facts.flat[k] ? jet_i64(ir, 0) : LAUNCH_NUMBER(d, first_tile, k);
+        if (k == 0)
+            tile = LLVMBuildAdd(d->builder, tile, along_run, "");
+        LLVMValueRef size = known ? jet_i64(ir, known) : LAUNCH_NUMBER(d, tile_size, k);
+        LLVMValueRef origin = LLVMBuildMul(d->builder, tile, size, "");
+        if (!known) {
+            LLVMValueRef rest = LLVMBuildSub(d->builder, LAUNCH_NUMBER(d, global_size, k), origin, "");
+            size = jet_build_binary_intrinsic(ir, "llvm.umin", size, rest);
+        }
+        if (!kernel->facts.no_offset)
+            origin = LLVMBuildAdd(d->builder, origin, LAUNCH_NUMBER(d, global_offset, k), "");
+        d->first_id[k] = as_parameter(d, JET_GLOBAL_ID, origin);
+        d->size[k] = LLVMBuildTrunc(d->builder, size, ir->i32, "");
+        set_argument(d, JET_GROUP_ID + k, tile);
+        /* A kernel that ignores groups must still be passed values in range. */
+        d->arguments[JET_LOCAL_SIZE + k] = kernel->traits.ignores_groups ? jet_i32(ir, 1) : d->size[k];
+    }
+}
+
+static LLVMValueRef private_block(struct driver *d, struct place at)
+{
+    const struct jet_kernel_traits *traits = &d->kernel->traits;
+    if (!traits->keeps_group_slots)
+        return d->private_memory;
+    LLVMBuilderRef b = d->builder;
+    LLVMValueRef shift = jet_i32(d->ir, __builtin_ctz(traits->lanes));
+    LLVMValueRef per_row =
+        LLVMBuildLShr(b, jet_build_step(d->ir, d->size[d->order[0]], traits->lanes - 1), shift, "");
+    LLVMValueRef row = LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, at.z, d->size[d->order[1]], ""), at.y, "");
+    LLVMValueRef index =
+        LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, row, per_row, ""), LLVMBuildLShr(b, at.x, shift, ""), "");
+    index = LLVMBuildZExt(b, index, d->ir->i64, "");
+    return LLVMBuildGEP2(b, LLVMArrayType2(d->ir->i8, traits->private_size * traits->lanes),
+                         d->private_memory, &index, 1, "");
+}
+
+/* `count` is NULL for a scalar region. */
+static LLVMValueRef call_at(struct driver *d, LLVMValueRef function, struct place at, LLVMValueRef count)
+{
+    const struct jet_kernel *kernel = d->kernel;
+    LLVMValueRef ids[3] = {at.x, at.y, at.z};
+    for (unsigned i = 0; i < 3; i++) {
+        unsigned k = d->order[i];
+        LLVMValueRef id = as_parameter(d, JET_GLOBAL_ID, ids[i]);
+        d->arguments[JET_LOCAL_ID + k] = kernel->traits.ignores_groups ? jet_i32(d->ir, 0) : ids[i];
+        d->arguments[JET_GLOBAL_ID + k] = kernel->facts.small_ids
+                                              ? LLVMBuildNSWAdd(d->builder, d->first_id[k], id, "")
+                                              : LLVMBuildAdd(d->builder, d->first_id[k], id, "");
+    }
+    LLVMValueRef lane_bits = jet_i32(d->ir, count ? 0 : kernel->traits.lanes - 1);
+    d->arguments[JET_LANE] = LLVMBuildAnd(d->builder, at.x, lane_bits, "");
+    d->arguments[JET_PRIVATE] = private_block(d, at);
+    d->arguments[d->argument_count] = count;
+    LLVMValueRef call = jet_build_call(d->ir, function, d->arguments);
+    jet_values_add(d->ir, &d->calls, call);
+    return call;
+}
+
+static LLVMValueRef check_rows(struct driver *d, LLVMValueRef check, unsigned rows, struct place at,
+                               LLVMValueRef span)
+{
+    LLVMValueRef all = jet_constant(d->ir->i1, 1);
+    for (unsigned row = 0; check && row < rows; row++) {
+        struct place in_row = {at.x, jet_build_step(d->ir, at.y, row), at.z};
+        all = LLVMBuildAnd(d->builder, all, call_at(d, check, in_row, span), "");
+    }
+    return all;
+}
+
+/* Goes on in a new block if the condition holds, and otherwise at `elsewhere`. */
+static void continue_if(struct driver *d, LLVMValueRef condition, LLVMBasicBlockRef elsewhere)
+{
+    LLVMBasicBlockRef next = jet_new_block(d->ir, "");
+    LLVMBuildCondBr(d->builder, condition, next, elsewhere);
+    LLVMPositionBuilderAtEnd(d->builder, next);
+}
+
+static LLVMBasicBlockRef begin_block(struct driver *d, const char *name)
+{
+    LLVMBasicBlockRef block = jet_new_block(d->ir, name);
+    LLVMBuildBr(d->builder, block);
+    LLVMPositionBuilderAtEnd(d->builder, block);
+    return block;
+}
+
+static LLVMValueRef rest_of(struct driver *d, unsigned axis, LLVMValueRef position)
+{
+    return LLVMBuildNSWSub(d->builder, d->size[d->order[axis]], position, "");
+}
+
+static LLVMValueRef at_least(struct driver *d, LLVMValueRef value, int64_t least)
+{
+    return LLVMBuildICmp(d->builder, LLVMIntSGE, value, jet_i32(d->ir, least), "");
+}
+
+static void run_fast_bundles(struct driver *d, const struct jet_region *region, struct place at,
+                             LLVMValueRef x)
+{
+    int64_t width = (int64_t)region->columns * d->kernel->traits.lanes;
+    LLVMBasicBlockRef done = jet_new_block(d->ir, "");
+    continue_if(d, at_least(d, rest_of(d, 1, at.y), region->rows), done);
+    LLVMBasicBlockRef header = begin_block(d, "fast");
+    at.x = jet_build_read(d->ir, x);
+    continue_if(d, at_least(d, rest_of(d, 0, at.x), width), done);
+    continue_if(d, check_rows(d, region->fast_check, region->rows, at, jet_i32(d->ir, width - 1)), done);
+    call_at(d, region->fast, at, jet_i32(d->ir, 0));
+    LLVMBuildStore(d->builder, LLVMBuildNSWAdd(d->builder, at.x, jet_i32(d->ir, width), ""), x);
+    LLVMBuildBr(d->builder, header);
+    LLVMPositionBuilderAtEnd(d->builder, done);
+}
+
+static void run_row(struct driver *d, const struct jet_region *region, struct place at)
+{
+    struct jet_ir *ir = d->ir;
+    unsigned lanes = d->kernel->traits.lanes;
+    if (!region->general && (region->fast || !region->idle_check)) {
+        struct jet_loop loop =
+            jet_begin_loop(ir, d->size[d->order[0]], region->fast ? region->columns * lanes : 1, "x");
+        at.x = loop.index;
+        call_at(d, region->fast ? region->fast : region->scalar, at, region->fast ? jet_i32(ir, 0) : NULL);
+        jet_end_loop(ir, &loop);
+        return;
+    }
+
+    LLVMValueRef x = jet_build_variable(ir, ir->i32, "x");
+    LLVMBuildStore(d->builder, jet_i32(ir, 0), x);
+    LLVMBasicBlockRef done = jet_new_block(ir, "");
+    LLVMBasicBlockRef again = begin_block(d, "row");
+    if (region->fast)
+        run_fast_bundles(d, region, at, x);
+    at.x = jet_build_read(ir, x);
+    LLVMValueRef rest = rest_of(d, 0, at.x);
+    continue_if(d, at_least(d, rest, 1), done);
+    if (region->idle_check) {
+        /* Some work-item has to run, for what the group keeps across the barrier. */
+        LLVMValueRef is_idle =
+            check_rows(d, region->idle_check, region->rows, at, jet_build_step(ir, rest, -1));
+        if (d->kernel->has_barriers) {
+            LLVMValueRef before = LLVMBuildOr(d->builder, at.x, LLVMBuildOr(d->builder, at.y, at.z, ""), "");
+            is_idle = LLVMBuildAnd(d->builder, is_idle, at_least(d, before, 1), "");
+        }
+        continue_if(d, LLVMBuildNot(d->builder, is_idle, ""), done);
+    }
+
+    LLVMValueRef rows = jet_i32(ir, region->rows);
+    if (region->rows > 1)
+        rows = jet_build_binary_intrinsic(ir, "llvm.smin", rows, rest_of(d, 1, at.y));
+    struct jet_loop row = jet_begin_loop(ir, rows, 1, "general");
+    at.y = LLVMBuildNSWAdd(d->builder, at.y, row.index, "");
+    call_at(d, region->general ? region->general : region->scalar, at, region->general ? rest : NULL);
+    jet_end_loop(ir, &row);
+    LLVMBuildStore(d->builder,
+                   LLVMBuildNSWAdd(d->builder, at.x, jet_i32(ir, region->general ? lanes : 1), ""), x);
+    LLVMBuildBr(d->builder, again);
+    LLVMPositionBuilderAtEnd(d->builder, done);
+}
+
+static void run_region(struct driver *d, const struct jet_region *region)
+{
+    struct jet_loop planes = jet_begin_loop(d->ir, d->size[d->order[2]], 1, "z");
+    struct jet_loop rows = jet_begin_loop(d->ir, d->size[d->order[1]], region->rows, "y");
+    run_row(d, region, (struct place){.y = rows.index, .z = planes.index});
+    jet_end_loop(d->ir, &rows);
+    jet_end_loop(d->ir, &planes);
+}
+
+static void run_regions(struct driver *d)
+{
+    struct jet_ir *ir = d->ir;
+    const struct jet_kernel *kernel = d->kernel;
+    LLVMValueRef state = d->arguments[JET_STATE_OUT];
+    LLVMBasicBlockRef *starts = JET_NEW(ir, LLVMBasicBlockRef, kernel->region_count);
+    for (unsigned i = 0; i < kernel->region_count; i++)
+        starts[i] = jet_new_block(ir, i ? "region" : "end");
+
+    for (unsigned i = 0; i < kernel->region_count; i++) {
+        const struct jet_region *region = &kernel->regions[i];
+        if (i > 0) {
+            LLVMPositionBuilderAtEnd(d->builder, starts[i]);
+            LLVMBuildMemCpy(d->builder, d->arguments[JET_STATE_IN], 8, state, 8,
+                            jet_i64(ir, (int64_t)kernel->state_size));
+        }
+        if (kernel->has_barriers)
+            jet_build_store(ir, jet_i32(ir, 0), state, 4);
+        run_region(d, region);
+        if (region->successor_count <= 1) {
+            LLVMBuildBr(d->builder, starts[region->successor_count ? region->successors[0] : 0]);
+            continue;
+        }
+        LLVMValueRef next = LLVMBuildSwitch(d->builder, jet_build_load(ir, ir->i32, state, 4),
+                                            starts[region->successors[0]], region->successor_count - 1);
+        for (unsigned k = 1; k < region->successor_count; k++)
+            LLVMAddCase(next, jet_i32(ir, region->successors[k]), starts[region->successors[k]]);
+    }
+    LLVMPositionBuilderAtEnd(d->builder, starts[0]);
+}
+
+LLVMValueRef jet_build_entry(struct jet_kernel *kernel)
+{
+    struct jet_ir *ir = kernel->ir;
+    struct jet_bytes name = {0};
+    jet_bytes_printf(&name, JET_ENTRY_PREFIX "%s", kernel->info->name);
+    LLVMValueRef entry =
+        LLVMAddFunction(ir->module, name.data, LLVMFunctionType(ir->nothing, &ir->pointer, 1, false));
+    jet_bytes_free(&name);
+    jet_add_attribute(ir, entry, LLVMAttributeFunctionIndex, "nounwind");
+    jet_add_attribute(ir, entry, LLVMAttributeFunctionIndex, "no-builtins");
+    jet_add_attribute(ir, entry, 1, "noalias");
+    jet_add_attribute(ir, entry, 1, "readonly");
+
+    unsigned lane_dimension = kernel->traits.lane_dimension;
+    struct driver d = {
+        .kernel = kernel,
+        .ir = ir,
+        .builder = ir->builder,
+        .launch = LLVMGetParam(entry, 0),
+        .argument_count = LLVMCountParams(kernel->body),
+        .order = {lane_dimension, kernel->row_dimension, 3 - lane_dimension - kernel->row_dimension},
+    };
+    d.arguments = JET_NEW(ir, LLVMValueRef, d.argument_count + 1);
+    LLVMPositionBuilderAtEnd(d.builder, LLVMAppendBasicBlockInContext(ir->context, entry, "entry"));
+    load_launch(&d);
+    struct jet_loop tiles = jet_begin_loop(ir, LAUNCH_NUMBER(&d, tile_run, 0), 1, "tile");
+    enter_tile(&d, tiles.index);
+    run_regions(&d);
+    jet_end_loop(ir, &tiles);
+    LLVMBuildRetVoid(d.builder);
+
+    for (size_t i = 0; i < d.calls.count; i++)
+        if (!jet_llvm_inline(d.calls.items[i]))
+            jet_ir_fail(ir, "cannot inline", d.calls.items[i]);
+    return entry;
+}

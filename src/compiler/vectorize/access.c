@@ -1,0 +1,75 @@
+#include "compiler/vectorize/access.h"
+
+#include "compiler/vectorize/objects.h"
+#include "support/arith.h"
+
+#include <stdlib.h>
+
+enum {
+    /* In elements. Past this, loading whole vectors and dropping most of them does not pay. */
+    MAX_DENSE_STRIDE = 4,
+    /* In bytes. A bundle with such strides stays well inside the margin of JET_SMALL_LIMIT. */
+    MAX_SMALL_STRIDE = 1 << 15,
+};
+
+bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type)
+{
+    return jet_element_count(type) >= 3 && jet_bits_of(shapes->ir, jet_element_type(type)) == 32 &&
+           shapes->bundle.lanes % 4 == 0;
+}
+
+static bool has_vector_form(const struct jet_ir *ir, LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned bits = jet_bits_of(ir, jet_element_type(type));
+    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && jet_is_power_of_two(bits) &&
+           bits >= 8 && bits <= 64;
+}
+
+static bool is_dense(const struct jet_shapes *shapes, LLVMValueRef instruction, int64_t stride)
+{
+    LLVMTypeRef type = jet_accessed_type(instruction);
+    int64_t count = jet_element_count(type);
+    int64_t size = (int64_t)jet_size_of(shapes->ir, jet_element_type(type));
+    if (LLVMIsAAtomicRMWInst(instruction) || jet_is_transposed(shapes, type) || stride % size != 0)
+        return false;
+    int64_t step = stride / size;
+    bool skips = LLVMIsALoadInst(instruction) && step > count && step <= shapes->bundle.lanes;
+    return (step == -1 && count == 1) || (step <= MAX_DENSE_STRIDE && (step == count || skips));
+}
+
+struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = jet_accessed_pointer(instruction);
+    struct jet_shape shape = jet_shape_of(shapes, pointer);
+    struct jet_access_plan plan = {.kind = JET_ACCESS_SERIAL, .stride = shape.stride};
+    bool is_plain = jet_is_plain_access(instruction);
+    if (is_plain && jet_is_lane_uniform(jet_shape_of(shapes, instruction))) {
+        plan.kind = JET_ACCESS_UNIFORM;
+        return plan;
+    }
+    /* Local memory belongs to one thread, so an update there is a load and a store. */
+    bool is_local_update = LLVMIsAAtomicRMWInst(instruction) && jet_space_of(pointer) == JET_PORTABLE_LOCAL;
+    if (!(is_plain || is_local_update) || !has_vector_form(shapes->ir, jet_accessed_type(instruction)))
+        return plan;
+
+    plan.small_object = jet_find_small_object(shapes->ir, pointer);
+    if (plan.small_object && !jet_is_lane_uniform(jet_shape_of(shapes, plan.small_object)))
+        plan.small_object = NULL;
+    bool holds =
+        shape.trust == JET_EXACT || (shape.trust == JET_WHEN_ALL_ON && !jet_is_masked(shapes, instruction));
+    plan.wraps =
+        !holds && shape.trust >= JET_LOW_BITS && plan.small_object && llabs(shape.stride) <= MAX_SMALL_STRIDE;
+
+    plan.kind = JET_ACCESS_SCATTERED;
+    if (holds || plan.wraps) {
+        plan.kind = is_dense(shapes, instruction, shape.stride) ? JET_ACCESS_DENSE : JET_ACCESS_STRIDED;
+    } else if (shape.trust != JET_VARYING && is_dense(shapes, instruction, shape.stride)) {
+        plan.kind = JET_ACCESS_DENSE;
+        plan.tested = true;
+    } else if (shape.trust != JET_VARYING && shape.stride == 0 && LLVMIsALoadInst(instruction)) {
+        plan.kind = JET_ACCESS_UNIFORM;
+        plan.tested = true;
+    }
+    return plan;
+}

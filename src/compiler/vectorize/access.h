@@ -1,0 +1,27 @@
+/* The ways in which the lanes of a part can reach memory, from cheapest to dearest. */
+#pragma once
+
+#include "compiler/vectorize/shapes.h"
+
+enum jet_access_kind {
+    JET_ACCESS_UNIFORM,   /* one address */
+    JET_ACCESS_DENSE,     /* whole vectors, shuffled if need be */
+    JET_ACCESS_STRIDED,   /* lane by lane, at known distances */
+    JET_ACCESS_SCATTERED, /* lane by lane, or by gather and scatter */
+    JET_ACCESS_SERIAL,    /* a loop over the lanes that are on */
+};
+
+struct jet_access_plan {
+    enum jet_access_kind kind;
+    /* The stride is only likely: it is tested, and the access is scattered if the test fails. */
+    bool tested;
+    /* Lane 0's address is right as a 32-bit offset from the object only. */
+    bool wraps;
+    int64_t stride;
+    LLVMValueRef small_object; /* may be NULL */
+};
+
+/* For a load, a store or an atomic update. */
+struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction);
+/* Whether an access of this type goes through 4 x 4 transposition, a vector per lane. */
+bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);

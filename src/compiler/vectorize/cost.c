@@ -1,0 +1,198 @@
+#include "compiler/vectorize/cost.h"
+
+#include "compiler/passes/lower_sleef.h"
+#include "compiler/vectorize/access.h"
+#include "compiler/vectorize/objects.h"
+#include "support/arith.h"
+
+#include <math.h>
+
+static const double LOOP_WEIGHT = 8;
+static const double DIVISION_COST = 8;
+static const double LIBRARY_CALL_COST = 40;
+static const double SHUFFLE_COST = 1.5;
+static const double MASK_COST = 3;
+/* Per lane. */
+static const double STRIDED_COST = 0.75;
+static const double GATHER_COST = 1.25;
+static const double SCATTER_COST = 2;
+static const double SERIAL_COST = 5;
+/* How much longer a vector stays in a loop than its average lane, when data decides the trip count. */
+static const double RAGGED_LOOP_FACTOR = 2;
+/* The share of work-items that enter a block under a divergent branch. */
+static const double TAKEN_SHARE = 0.7;
+
+static LLVMTypeRef operated_type(LLVMValueRef instruction)
+{
+    bool by_operand = LLVMIsAStoreInst(instruction) || LLVMIsACmpInst(instruction);
+    return LLVMTypeOf(by_operand ? LLVMGetOperand(instruction, 0) : instruction);
+}
+
+static unsigned registers_for(const struct jet_shapes *shapes, LLVMTypeRef type, unsigned lanes)
+{
+    if (!LLVMTypeIsSized(type))
+        return 1;
+    unsigned bits = jet_bits_of(shapes->ir, jet_element_type(type));
+    unsigned count = jet_element_count(type);
+    unsigned unit = shapes->ir->target->unit.bits;
+    return (unsigned)(lanes == 1 ? jet_divide_up((size_t)bits * count, unit)
+                                 : count * jet_divide_up((size_t)bits * lanes, unit));
+}
+
+static bool is_free(LLVMValueRef instruction)
+{
+    return LLVMIsAPHINode(instruction) || LLVMIsAGetElementPtrInst(instruction) ||
+           LLVMIsABitCastInst(instruction) || LLVMIsAFreezeInst(instruction) ||
+           LLVMIsAAddrSpaceCastInst(instruction) || LLVMIsAAllocaInst(instruction) ||
+           jet_llvm_is_hint(instruction) ||
+           ((LLVMIsASExtInst(instruction) || LLVMIsAZExtInst(instruction)) &&
+            jet_is_kind(instruction, LLVMIntegerTypeKind));
+}
+
+static double operation_cost(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = jet_opcode(instruction);
+    LLVMValueRef callee = jet_callee(instruction);
+    if (callee && jet_is_sleef_function(callee))
+        return LIBRARY_CALL_COST;
+    if (opcode == LLVMFDiv || jet_calls_intrinsic(instruction, "llvm.sqrt") ||
+        (LLVMIsABinaryOperator(instruction) && !jet_llvm_is_speculatable(instruction)))
+        return DIVISION_COST;
+    return is_free(instruction) ? 0 : 1;
+}
+
+static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMTypeRef type = jet_accessed_type(instruction);
+    unsigned lanes = shapes->bundle.lanes;
+    double registers = registers_for(shapes, type, lanes);
+    /* Private arrays have no place yet when the dimension is chosen, and most will be interleaved. */
+    LLVMValueRef object = jet_find_object(jet_accessed_pointer(instruction));
+    if (object && LLVMIsAAllocaInst(object))
+        return 2 * registers;
+
+    struct jet_access_plan plan = jet_plan_access(shapes, instruction);
+    double pieces = jet_is_transposed(shapes, type) ? 1.5 * (double)jet_divide_up(jet_element_count(type), 4)
+                                                    : jet_element_count(type);
+    switch (plan.kind) {
+    case JET_ACCESS_UNIFORM:
+        return 1 + (plan.tested ? MASK_COST : 0);
+    case JET_ACCESS_DENSE: {
+        double chunks = fabs((double)plan.stride) / (double)jet_size_of(shapes->ir, jet_element_type(type));
+        return (chunks > 1 ? chunks * (1 + SHUFFLE_COST) : registers) + (plan.tested ? MASK_COST : 0);
+    }
+    case JET_ACCESS_STRIDED:
+        return pieces * lanes * (LLVMIsALoadInst(instruction) ? STRIDED_COST : GATHER_COST);
+    case JET_ACCESS_SCATTERED:
+        return pieces * lanes * (LLVMIsALoadInst(instruction) ? GATHER_COST : SCATTER_COST);
+    default:
+        return lanes * SERIAL_COST;
+    }
+}
+
+static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    struct jet_shape shape = jet_shape_of(shapes, instruction);
+    LLVMValueRef callee = jet_callee(instruction);
+    if (jet_accessed_pointer(instruction))
+        return access_cost(shapes, instruction);
+    if (LLVMIsATerminatorInst(instruction))
+        return jet_flow_block_of(&shapes->flow, instruction)->divergent ? MASK_COST : 1;
+    if (shape.trust >= JET_LOW_BITS)
+        return operation_cost(instruction) * registers_for(shapes, operated_type(instruction), 1);
+    if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee))
+        return jet_is_named(callee, "__jet_barrier") ? 0 : shapes->bundle.lanes * SERIAL_COST;
+    if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
+        LLVMIsAShuffleVectorInst(instruction))
+        return 0;
+    return operation_cost(instruction) *
+           registers_for(shapes, operated_type(instruction), shapes->bundle.lanes);
+}
+
+static bool waits_on_memory(LLVMValueRef instruction)
+{
+    if (!jet_accessed_pointer(instruction) || jet_is_plain_access(instruction) ||
+        !LLVMGetFirstUse(instruction))
+        return false;
+    return !LLVMIsAAtomicRMWInst(instruction) || LLVMGetAtomicRMWBinOp(instruction) != LLVMAtomicRMWBinOpAdd;
+}
+
+/* Whether the lanes leave the loop at times that ids alone do not decide. */
+static bool is_ragged(const struct jet_shapes *shapes, int header)
+{
+    for (int i = header; i <= shapes->flow.blocks[header].latch; i++) {
+        const struct jet_block *block = &shapes->flow.blocks[i];
+        int last = shapes->flow.blocks[header].latch;
+        if (!block->divergent || (block->successors[0] <= last && block->successors[1] <= last))
+            continue;
+        LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ir));
+        if (!LLVMIsAICmpInst(condition) ||
+            jet_shape_of(shapes, LLVMGetOperand(condition, 0)).trust == JET_VARYING ||
+            jet_shape_of(shapes, LLVMGetOperand(condition, 1)).trust == JET_VARYING)
+            return true;
+    }
+    return false;
+}
+
+static void describe_loop(const struct jet_shapes *shapes, int header, struct jet_estimate *estimate)
+{
+    const struct jet_flow *flow = &shapes->flow;
+    JET_EACH_PHI (phi, flow->blocks[header].ir)
+        if (jet_shape_of(shapes, phi).trust < JET_LOW_BITS)
+            estimate->carried += registers_for(shapes, LLVMTypeOf(phi), shapes->bundle.lanes);
+
+    for (int i = header; i <= flow->blocks[header].latch; i++) {
+        estimate->diverges |= flow->blocks[i].divergent;
+        JET_EACH_INSTRUCTION (instruction, flow->blocks[i].ir) {
+            struct jet_shape shape = jet_shape_of(shapes, instruction);
+            if (shape.trust < JET_LOW_BITS && !is_free(instruction))
+                estimate->loop_size +=
+                    registers_for(shapes, operated_type(instruction), shapes->bundle.lanes);
+            if (LLVMIsALoadInst(instruction)) {
+                struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
+                estimate->shares_across_rows |=
+                    shapes->bundle.rows > 1 && !address.by_row && !jet_is_lane_uniform(address);
+            }
+        }
+    }
+}
+
+struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
+{
+    const struct jet_flow *flow = &shapes->flow;
+    struct jet_estimate estimate = {0};
+    double *scalar_weights = JET_NEW(shapes->ir, double, (size_t)flow->count);
+    double *vector_weights = JET_NEW(shapes->ir, double, (size_t)flow->count);
+    double *loop_costs = JET_NEW(shapes->ir, double, (size_t)flow->count);
+    int hottest = JET_NO_BLOCK;
+    for (int i = 0; i < flow->count; i++) {
+        const struct jet_block *block = &flow->blocks[i];
+        scalar_weights[i] = i ? scalar_weights[block->parent] : 1;
+        vector_weights[i] = i ? vector_weights[block->parent] : 1;
+        if (block->loop == i) {
+            scalar_weights[i] *= LOOP_WEIGHT;
+            vector_weights[i] *= LOOP_WEIGHT * (is_ragged(shapes, i) ? RAGGED_LOOP_FACTOR : 1);
+        } else if (block->masked && block->same_lanes_as == JET_NO_BLOCK) {
+            scalar_weights[i] *= TAKEN_SHARE;
+        }
+
+        double scalar = 0;
+        JET_EACH_INSTRUCTION (instruction, block->ir) {
+            LLVMTypeRef type = operated_type(instruction);
+            scalar += scalar_weights[i] * operation_cost(instruction) * registers_for(shapes, type, 1);
+            estimate.vector += vector_weights[i] * vector_cost(shapes, instruction);
+            estimate.size += is_free(instruction) ? 0 : jet_element_count(type);
+            estimate.may_spin |= block->depth > 0 && waits_on_memory(instruction);
+        }
+        estimate.scalar += scalar;
+        if (block->loop != JET_NO_BLOCK) {
+            loop_costs[block->loop] += scalar;
+            if (hottest == JET_NO_BLOCK || loop_costs[block->loop] > loop_costs[hottest])
+                hottest = block->loop;
+        }
+    }
+    estimate.has_loops = hottest != JET_NO_BLOCK;
+    if (estimate.has_loops)
+        describe_loop(shapes, hottest, &estimate);
+    return estimate;
+}

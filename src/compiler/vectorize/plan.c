@@ -1,0 +1,221 @@
+/* Decides whether, along which dimension and how widely a kernel and each of its regions is vectorized. */
+#include "compiler/backend/kernel.h"
+#include "compiler/passes/passes.h"
+#include "compiler/vectorize/assume.h"
+#include "compiler/vectorize/cost.h"
+#include "compiler/vectorize/widen.h"
+#include "support/arith.h"
+
+enum {
+    MIN_LANES = 4,
+    MAX_PARTS = 8,
+    /* Instructions in all copies of a region together. */
+    CODE_BUDGET = 1500,
+    /* Above this, one masked copy serves for all. */
+    MAX_SIZE_FOR_FAST_COPY = 6000,
+    /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
+     */
+    MAX_PRIVATE_SIZE = 1 << 20,
+    SPARE_REGISTERS = 6,
+    /* A loop of this many vector instructions keeps a core busy without help from further parts. */
+    BUSY_LOOP_SIZE = 128,
+};
+
+/* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */
+static const double OTHER_DIMENSION_PENALTY = 1.7;
+
+static size_t power_of_two_above(size_t value)
+{
+    size_t power = 1;
+    while (power < value)
+        power *= 2;
+    return power;
+}
+
+static size_t power_of_two_below(size_t value)
+{
+    return power_of_two_above(value + 1) / 2;
+}
+
+struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows)
+{
+    const struct jet_kernel_traits *traits = &kernel->traits;
+    struct jet_seed *seeds = JET_NEW(kernel->ir, struct jet_seed, LLVMCountParams(kernel->body));
+    unsigned char lane_bits = (unsigned char)__builtin_ctz(traits->lanes);
+    unsigned row_size = jet_known_tile_size(kernel, traits->lane_dimension);
+    bool is_aligned =
+        kernel->facts.no_offset && (traits->ignores_groups || (row_size && row_size % traits->lanes == 0));
+    seeds[JET_LOCAL_ID + traits->lane_dimension] =
+        (struct jet_seed){.stride = 1, .trailing_zeros = lane_bits};
+    seeds[JET_GLOBAL_ID + traits->lane_dimension] =
+        (struct jet_seed){.stride = 1, .trailing_zeros = is_aligned ? lane_bits : 0};
+    seeds[JET_LOCAL_ID + kernel->row_dimension].row_step = 1;
+    seeds[JET_GLOBAL_ID + kernel->row_dimension].row_step = 1;
+    seeds[JET_LANE] = (struct jet_seed){.stride = 1, .by_column = true, .trailing_zeros = lane_bits};
+
+    int64_t block_size = (int64_t)(traits->private_size * traits->lanes);
+    size_t blocks_per_row = traits->keeps_group_slots ? jet_divide_up(row_size, traits->lanes) : columns;
+    seeds[JET_PRIVATE] = (struct jet_seed){
+        .by_column = true, .column_step = block_size, .row_step = block_size * (int64_t)blocks_per_row};
+    return (struct jet_bundle){.lanes = traits->lanes, .columns = columns, .rows = rows, .seeds = seeds};
+}
+
+static void set_dimension(struct jet_kernel *kernel, unsigned dimension, unsigned lanes)
+{
+    kernel->traits.lane_dimension = dimension;
+    kernel->traits.lanes = lanes;
+    unsigned next = dimension == 0 ? 1 : 0;
+    unsigned last = 3 - dimension - next;
+    kernel->row_dimension = jet_known_tile_size(kernel, next) == 1 && lanes > 1 ? last : next;
+}
+
+/* 1 if the dimension is too short. */
+static unsigned lanes_for(const struct jet_kernel *kernel, unsigned dimension)
+{
+    size_t lanes = kernel->ir->target->unit.bits / 32;
+    size_t size = jet_known_tile_size(kernel, dimension);
+    if (kernel->forced_width)
+        return size == 1 ? 1 : (unsigned)jet_min(lanes, power_of_two_below(kernel->forced_width));
+    if (size == 0 && (dimension == 0) == kernel->facts.short_rows &&
+        (dimension == 0 || !kernel->facts.knows_flatness))
+        return 1;
+    if (size > 0)
+        lanes = jet_min(lanes, power_of_two_above(size));
+    return lanes >= MIN_LANES ? (unsigned)lanes : 1;
+}
+
+static void prepare_for_analysis(struct jet_ir *ir, LLVMValueRef function)
+{
+    jet_canonicalize_flow(ir, function);
+    jet_normalize_addresses(ir, function);
+}
+
+static double cost_per_item(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
+{
+    size_t lanes = kernel->traits.lanes;
+    size_t size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
+    double used = size ? (double)size / (double)jet_divide_up(size, lanes) : (double)lanes;
+    return estimate->vector / used;
+}
+
+void jet_choose_lanes(struct jet_kernel *kernel)
+{
+    unsigned best_dimension = 0;
+    unsigned best_lanes = 1;
+    double best_gain = 1;
+    bool may_vectorize =
+        kernel->optimize && kernel->forced_width != 1 && kernel->info->private_size <= MAX_PRIVATE_SIZE;
+    if (may_vectorize)
+        prepare_for_analysis(kernel->ir, kernel->body);
+    for (unsigned dimension = 0; dimension < 3 && may_vectorize; dimension++) {
+        unsigned lanes = lanes_for(kernel, dimension);
+        if (lanes == 1)
+            continue;
+        set_dimension(kernel, dimension, lanes);
+        struct jet_shapes shapes;
+        struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
+        jet_analyze_shapes(kernel->ir, &shapes, kernel->body, &bundle);
+        struct jet_estimate estimate = jet_estimate(&shapes);
+        if (estimate.may_spin && !kernel->has_barriers)
+            break;
+
+        double gain = estimate.scalar / cost_per_item(kernel, &estimate);
+        if (kernel->forced_width ? best_lanes == 1
+                                 : gain > best_gain * (best_lanes > 1 ? OTHER_DIMENSION_PENALTY : 1)) {
+            best_dimension = dimension;
+            best_lanes = lanes;
+            best_gain = gain;
+        }
+    }
+    set_dimension(kernel, best_dimension, best_lanes);
+}
+
+/* More parts hide more latency, until the registers or the budget for code run out. */
+static unsigned choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
+{
+    if (kernel->forced_width)
+        return (unsigned)jet_min(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, MAX_PARTS);
+    size_t parts = estimate->size < 32 ? 4 : 2;
+    if (estimate->has_loops) {
+        size_t registers = kernel->ir->target->unit.registers - SPARE_REGISTERS;
+        parts = registers / jet_max(estimate->carried + estimate->diverges, 1);
+        parts = jet_min(parts, jet_divide_up(BUSY_LOOP_SIZE, jet_max(estimate->loop_size, 1)));
+        parts = jet_min(parts, estimate->diverges ? MAX_PARTS / 2 : MAX_PARTS);
+    }
+    return (unsigned)power_of_two_below(jet_max(jet_min(parts, CODE_BUDGET / (estimate->size + 1)), 1));
+}
+
+static bool may_use_rows(const struct jet_kernel *kernel)
+{
+    size_t rows = jet_known_tile_size(kernel, kernel->row_dimension);
+    return kernel->traits.ignores_groups ? rows != 1 && kernel->facts.knows_flatness : rows > 1;
+}
+
+static void arrange_parts(const struct jet_kernel *kernel, struct jet_region *region,
+                          const struct jet_estimate *estimate)
+{
+    size_t parts = choose_parts(kernel, estimate);
+    size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
+    size_t row_count = jet_known_tile_size(kernel, kernel->row_dimension);
+    size_t columns =
+        row_size ? jet_min(parts, power_of_two_below(jet_max(row_size / kernel->traits.lanes, 1))) : parts;
+    if (estimate->shares_across_rows && parts >= 4)
+        columns = jet_min(columns, 2);
+
+    size_t rows = may_use_rows(kernel) ? parts / columns : 1;
+    while (row_count && row_count % rows != 0)
+        rows /= 2;
+    region->columns = (unsigned)columns;
+    region->rows = (unsigned)rows;
+}
+
+static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region, bool has_tail)
+{
+    struct jet_ir *ir = kernel->ir;
+    struct jet_bundle bundle = jet_describe_bundle(kernel, region->columns, region->rows);
+    LLVMValueRef copy = jet_llvm_specialize(region->scalar, NULL, NULL);
+    prepare_for_analysis(ir, copy);
+    region->fast_check = jet_assume_guards(kernel, copy, &bundle);
+    if (region->fast_check || region->columns * region->rows > 1 || has_tail) {
+        struct jet_shapes shapes;
+        jet_analyze_shapes(ir, &shapes, copy, &bundle);
+        region->fast = jet_widen(&shapes, "fast");
+    }
+}
+
+void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
+{
+    struct jet_ir *ir = kernel->ir;
+    struct jet_kernel_traits *traits = &kernel->traits;
+    prepare_for_analysis(ir, region->scalar);
+    struct jet_shapes shapes;
+    struct jet_bundle bundle = jet_describe_bundle(kernel, 2, may_use_rows(kernel) ? 2 : 1);
+    jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+    struct jet_estimate estimate = jet_estimate(&shapes);
+    region->idle_check = jet_build_idle_check(&shapes);
+    bool loses =
+        kernel->has_barriers && !kernel->forced_width && cost_per_item(kernel, &estimate) > estimate.scalar;
+    if (estimate.may_spin || loses)
+        return;
+
+    size_t row_size = jet_known_tile_size(kernel, traits->lane_dimension);
+    bool has_tail = row_size == 0 || row_size % traits->lanes != 0;
+    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= traits->lanes)) {
+        arrange_parts(kernel, region, &estimate);
+        widen_fast_copy(kernel, region, has_tail);
+    }
+    bool fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
+                           row_size % ((size_t)region->columns * traits->lanes) == 0;
+    if (!fast_covers_all) {
+        bundle = jet_describe_bundle(kernel, 1, 1);
+        bundle.partial = has_tail;
+        jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+        region->general = jet_widen(&shapes, "general");
+    }
+
+    uint32_t *size = traits->bundle_size;
+    size[traits->lane_dimension] =
+        (uint32_t)jet_max(size[traits->lane_dimension], (size_t)region->columns * traits->lanes);
+    size[kernel->row_dimension] = (uint32_t)jet_max(size[kernel->row_dimension], region->rows);
+    traits->reuses_across_rows |= region->rows > 1 && estimate.shares_across_rows;
+}

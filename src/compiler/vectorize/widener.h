@@ -1,0 +1,59 @@
+/* What the parts of the widener share. Parts are numbered row by row. */
+#pragma once
+
+#include "compiler/backend/build.h"
+#include "compiler/vectorize/widen.h"
+
+/* A value for the whole bundle. Parts that must be equal hold the same IR. */
+struct jet_wide {
+    struct jet_shape shape;
+    unsigned components;
+    /* Per part, lane 0; there from JET_LOW_BITS up. */
+    LLVMValueRef *scalars;
+    /* Per part, one vector of lanes for each component of a short vector or struct; there below JET_EXACT. */
+    LLVMValueRef *vectors;
+};
+
+struct jet_widener {
+    struct jet_ir *ir;
+    LLVMBuilderRef builder;
+    const struct jet_shapes *shapes;
+    unsigned lanes;
+    unsigned columns;
+    unsigned parts;
+    LLVMTypeRef mask_type;
+    struct jet_map values;
+    /* Per part, the lanes that are on in the current block; NULL when all are. */
+    const LLVMValueRef *mask;
+    /* No lane is ever off, so lane 0 is never poison where another is not. */
+    bool always_all_on;
+    LLVMValueRef dummy;
+};
+
+/* widen_values.c */
+struct jet_wide *jet_wide_create(struct jet_widener *w, LLVMValueRef value);
+/* The first part that holds the same as this one. */
+unsigned jet_scalar_source(const struct jet_widener *w, struct jet_shape shape, unsigned part);
+unsigned jet_vector_source(const struct jet_widener *w, struct jet_shape shape, unsigned part);
+LLVMValueRef jet_scalar(struct jet_widener *w, LLVMValueRef value, unsigned part);
+LLVMValueRef jet_vector(struct jet_widener *w, LLVMValueRef value, unsigned part, unsigned component);
+/* One lane's value, in the original type. */
+LLVMValueRef jet_lane(struct jet_widener *w, LLVMValueRef value, unsigned part, LLVMValueRef lane);
+/* Puts a value of the original type into one lane of each component. */
+void jet_set_lane(struct jet_widener *w, LLVMValueRef *components, LLVMValueRef lane, LLVMValueRef value);
+unsigned jet_component_count(LLVMTypeRef type);
+LLVMTypeRef jet_component_type(const struct jet_widener *w, LLVMTypeRef type, unsigned component);
+/* <first, first + stride, ...> */
+LLVMValueRef jet_lane_steps(const struct jet_widener *w, LLVMTypeRef integer, int64_t first, int64_t stride);
+/* The mask as an i32, lane 0 lowest. */
+LLVMValueRef jet_mask_bits(struct jet_widener *w, LLVMValueRef mask);
+LLVMValueRef jet_any_lane(struct jet_widener *w, const LLVMValueRef *masks, unsigned count);
+LLVMValueRef jet_all_lanes(struct jet_widener *w, const LLVMValueRef *masks, unsigned count);
+
+/* widen_operations.c: anything but a phi, a terminator, a load, a store or an atomic update. */
+void jet_widen_operation(struct jet_widener *w, LLVMValueRef instruction);
+/* Runs the instruction once for each lane that is on, in order. */
+void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
+
+/* widen_memory.c */
+void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction);
