@@ -1,15 +1,11 @@
 subdir('math')
 subdir('families')
 subdir('images')
-builtin_sources = {'math_': math_builtins, 'family_': family_builtins, 'image_': image_builtins}
-
-fs = import('fs')
-if fs.exists('work_item.cl')
-  builtin_sources += {'': files('work_item.cl')}
-endif
+builtin_sources = {'': files('work_item.cl'), 'math_': math_builtins, 'family_': family_builtins,
+                   'image_': image_builtins}
 
 language_features = ['-all']
-foreach line : fs.read('../compiler/features.h').split('\n')
+foreach line : import('fs').read('../compiler/features.h').split('\n')
   if line.strip().startswith('X(')
     language_features += '+' + line.split('(')[1].split(',')[0]
   endif
