@@ -3,6 +3,8 @@ api_suites = [
   'buffers',
   'events',
   'first_kernel',
+  'image_builtins',
+  'images',
   'kernels',
   'math_values',
   'platform',
