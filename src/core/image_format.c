@@ -124,10 +124,9 @@ static int64_t saturate(int64_t value, int64_t least, int64_t greatest)
     return value < least ? least : value > greatest ? greatest : value;
 }
 
-/* The product is exact, and its rounding does not depend on the caller's rounding mode. */
-static int64_t quantize(double value, int64_t least, int64_t greatest)
+static int64_t quantize(float value, int64_t least, int64_t greatest)
 {
-    return isnan(value) ? 0 : (int64_t)roundeven(fmin(fmax(value * greatest, least), greatest));
+    return isnan(value) ? 0 : (int64_t)roundevenf(fminf(fmaxf(value * greatest, least), greatest));
 }
 
 static double linear_to_srgb(double linear)
