@@ -179,10 +179,19 @@ static cl_int make_for_device(cl_program program, struct jet_build *build, const
     return error;
 }
 
+static bool is_part_of(cl_device_id device, cl_device_id whole)
+{
+    while (device && device != whole)
+        device = device->parent;
+    return device != NULL;
+}
+
+/* A build for a device is also one for its sub-devices. */
 static bool is_listed(cl_program program, struct jet_device_list list, const struct jet_build *build)
 {
     for (cl_uint i = 0; i < list.count; i++)
-        if (jet_program_find_build(program, list.devices[i]) == build)
+        if (jet_program_find_build(program, list.devices[i]) == build ||
+            is_part_of(build->device, list.devices[i]))
             return true;
     return list.count == 0;
 }

@@ -82,3 +82,17 @@ TEST(two_parts_share_a_program_and_a_buffer)
     launch(kernel, 1, 0);
     EXPECT_BUFFER(x, int, 9, 6);
 }
+
+TEST(a_build_for_the_parent_serves_its_parts)
+{
+    cl_device_id *parts;
+    if (split(PARTITION(CL_DEVICE_PARTITION_EQUALLY, 1), &parts) == 0)
+        return;
+    const cl_device_id devices[] = {parts[0], fixture.device};
+    fixture.context = CREATE(clCreateContext, NULL, 2, devices, collect_message, NULL);
+    cl_program program = make_program("kernel void k(void) {}");
+    EXPECT_OK(clBuildProgram(program, 1, &fixture.device, NULL, NULL, NULL));
+    ck_assert_int_eq(
+        QUERY(cl_build_status, clGetProgramBuildInfo, program, parts[0], CL_PROGRAM_BUILD_STATUS),
+        CL_BUILD_SUCCESS);
+}
