@@ -35,7 +35,7 @@ subdir('vendors')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = dependency('OpenCL')
-platform_targets = [get_variable('jetcl', []), get_variable('jetcl_compile', [])]
+platform_targets = [jetcl, jetcl_compile]
 subdir('bench')
 subdir('examples')
 subdir('tests')

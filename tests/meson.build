@@ -15,6 +15,7 @@ harness = declare_dependency(
   dependencies: harness_needs)
 
 subdir('api')
+subdir('cases')
 
 foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
   test('workloads_' + name, find_program('harness/workloads.sh'),
@@ -28,11 +29,9 @@ test('builtin_completeness', find_program('builtins/completeness.py'),
   suite: 'builtins',
   timeout: 900)
 
-if is_variable('jetcl_opt')
-  test('passes', find_program('harness/filecheck.sh'),
-    args: meson.current_source_dir() / 'passes',
-    env: environment({'PATH': [import('fs').parent(jetcl_opt.full_path()), '/usr/lib/llvm-22/bin']}, method: 'prepend'),
-    depends: jetcl_opt,
-    suite: 'passes',
-    timeout: 900)
-endif
+test('passes', find_program('harness/filecheck.sh'),
+  args: meson.current_source_dir() / 'passes',
+  env: environment({'PATH': [import('fs').parent(jetcl_opt.full_path()), '/usr/lib/llvm-22/bin']}, method: 'prepend'),
+  depends: jetcl_opt,
+  suite: 'passes',
+  timeout: 900)

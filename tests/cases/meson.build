@@ -1,0 +1,33 @@
+# Each is NAME.c.
+cases = [
+  'alloc_limit',
+  'arg_layout',
+  'bad_arguments',
+  'barrier_flow',
+  'big_private',
+  'cache_damaged',
+  'cpu_manners',
+  'deep_chain',
+  'event_callbacks',
+  'exit_while_busy',
+  'fork_child',
+  'fp_mode',
+  'generated_code',
+  'host_threads',
+  'huge_range',
+  'include_files',
+  'kernel_names',
+  'many_builds',
+  'masked_lanes',
+  'million_events',
+  'no_home',
+  'printf_locale',
+  'second_llvm',
+  'signals',
+]
+
+case_helpers = static_library('case', 'case.c', dependencies: harness)
+foreach name : cases
+  program = executable(name, name + '.c', link_with: case_helpers, dependencies: harness)
+  test(name, program, suite: 'cases', kwargs: through_loader)
+endforeach
