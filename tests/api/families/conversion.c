@@ -83,14 +83,20 @@ static struct evaluation *conversion_operands(enum element type, int length)
     return evaluation;
 }
 
+/* Scalars try every rounding. Vectors, which take longer to compile, try one for each pair of types. */
+static bool is_tried(const struct evaluation *evaluation, enum element to, size_t rounding)
+{
+    return evaluation->length == 1 || rounding == (evaluation->element + to) % JET_COUNT(roundings);
+}
+
 TEST_LOOP(between_all_types, ELEMENT_COUNT *LENGTH_COUNT)
 {
     enum element from = iteration / LENGTH_COUNT;
-    /* The shift spares the many conversions of floating-point numbers the longest vectors. */
-    struct evaluation *evaluation =
-        conversion_operands(from, length_for(iteration % LENGTH_COUNT, (int)from + 1));
+    struct evaluation *evaluation = conversion_operands(from, length_for(iteration % LENGTH_COUNT, from));
     for (enum element to = 0; to < ELEMENT_COUNT; to++) {
         for (size_t r = 0; r < JET_COUNT(roundings); r++) {
+            if (!is_tried(evaluation, to, r))
+                continue;
             add_expression(evaluation, to, "SUFFIXED(N(convert_%s), %s)(x)", name_of(to),
                            roundings[r].suffix);
             if (to < FLOAT)
@@ -103,6 +109,8 @@ TEST_LOOP(between_all_types, ELEMENT_COUNT *LENGTH_COUNT)
     size_t row = 0;
     for (enum element to = 0; to < ELEMENT_COUNT; to++) {
         for (size_t r = 0; r < JET_COUNT(roundings); r++) {
+            if (!is_tried(evaluation, to, r))
+                continue;
             if (to < FLOAT)
                 check_to_integer(evaluation, row, roundings[r].to_integer);
             else
@@ -139,8 +147,7 @@ static long double rounded_to_half(long double value, int mode)
 TEST_LOOP(to_half_and_back, 2 * LENGTH_COUNT)
 {
     enum element from = FLOAT + iteration / LENGTH_COUNT;
-    struct evaluation *evaluation =
-        conversion_operands(from, length_for(iteration % LENGTH_COUNT, (int)from + 1));
+    struct evaluation *evaluation = conversion_operands(from, length_for(iteration % LENGTH_COUNT, from));
     for (size_t r = 0; r < JET_COUNT(roundings); r++)
         add_expression(evaluation, FLOAT,
                        "({ ushort16 m; half *p = (half *)&m; SUFFIXED(N(vstore_half), %s)(x, 0, p); "
