@@ -257,8 +257,6 @@ double math_error(const struct math_function *function, bool is_double, struct m
     if (exact == 0 || isinf(exact) || arguments.x == 0 || isinf(arguments.x))
         return INFINITY;
 
-    if (isinf(result))
-        result = copysignl(ldexpl(1, is_double ? DBL_MAX_EXP : FLT_MAX_EXP), result);
     int lowest = is_double ? DBL_MIN_EXP : FLT_MIN_EXP;
     int exponent = binary_exponent(exact) > lowest ? binary_exponent(exact) : lowest;
     return (double)ldexpl(fabsl(result - exact), (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - exponent);

@@ -87,6 +87,13 @@ static __constant double atanh_double[] = {/* 2^-59.5 */
 static __constant float power_log2_float[] = {/* 2^-30.2 */
                                               0x1.ec70d2p-1f, 0x1.274ca2p-1f, 0x1.b93e2ep-2f};
 
+/* 3 atanh s = 3 s + s^3 + s^5 P(s^2), |s| <= 3 - sqrt(8) */
+static __constant double power_atanh_double[] = {/* 2^-66.3 */
+                                                 0x1.3333333333464p-1, 0x1.b6db6db683c14p-2,
+                                                 0x1.555555a20d531p-2, 0x1.1745af69e6b6dp-2,
+                                                 0x1.d8ae627587648p-3, 0x1.973fd10e7c54ap-3,
+                                                 0x1.9564a4f6b89fcp-3};
+
 /* sin r = r (1 + r^2 P(r^2)), |r| <= pi/2 and a margin */
 static __constant float sin_float[] = {/* 2^-27.1 */
                                        -0x1.55554cp-3f, 0x1.110ed4p-7f, -0x1.9f6f2p-13f, 0x1.5da7f2p-19f};

@@ -87,6 +87,6 @@ UNARY(half_sin, sin(x))
 UNARY(half_sqrt, SQRT(x))
 UNARY(half_tan, tan(x))
 BINARY(half_divide, x / y)
-BINARY(half_powr, exp2(y *log2(x)))
+BINARY(half_powr, powr(x, y))
 
 #endif

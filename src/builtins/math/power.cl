@@ -3,6 +3,8 @@
 #define TEMPLATE "power.cl"
 #include "instantiate.h"
 #else
+#include "exp_core.h"
+#include "log_core.h"
 
 BUILTIN REAL sqrt(REAL x)
 {
@@ -41,26 +43,54 @@ HELPER REAL signed_if_odd(REAL magnitude, REAL x, INT n)
     return flip_sign(magnitude, BITS_OF(x) & (CONVERT(n, UBITS) << (SCALAR_BITS - 1)));
 }
 
-#if SCALAR_BITS == 32
-#include "exp_core.h"
-#include "log_core.h"
-
-/* log2 x to 28 bits, as the result plus `*low`. It is e + 2 atanh(s) / ln(2), with s = f / (2 + f). */
-HELPER REAL extended_log2(REAL x, __private REAL *low)
+/* a * b + c, where c cancels most of the product. */
+HELPER REAL residual(REAL a, REAL b, REAL c)
 {
+#if SCALAR_BITS == 64
+    if (!__jet_has_fma()) {
+        REAL a_high = FROM_BITS(BITS_OF(a) >> 27 << 27);
+        REAL b_high = FROM_BITS(BITS_OF(b) >> 27 << 27);
+        return a_high * b_high + c + a_high * (b - b_high) + (a - a_high) * b;
+    }
+#endif
+    return exact_mul_add(a, b, c);
+}
+
+/* 2 atanh(s + s_low) / ln(2), as the result plus `*tail`. */
+HELPER REAL extended_series(REAL s, REAL s_low, __private REAL *tail)
+{
+    REAL z = s * s;
+#if SCALAR_BITS == 32
     const REAL factor = K(2 * M_LOG2E);
     const REAL factor_low = K(2 * M_LOG2E - (float)(2 * M_LOG2E));
+    REAL head = s * factor;
+    REAL low = mul_add(s_low, mul_add(z, factor, factor), residual(s, factor, -head));
+    *tail = mul_add(s, mul_add(z, POLYNOMIAL(power_log2, z), factor_low), low);
+#else
+    /* Exponents reach further in double, so the cubic term needs the extra precision too. */
+    const REAL factor = K(0x1.ec709dc3a03fdp-1); /* 2 / (3 ln(2)) */
+    const REAL factor_low = K(0x1.d27f05548af0cp-55);
+    REAL cube = s * z;
+    REAL sum = mul_add(s, K(3), cube);
+    REAL low = mul_add(s, residual(s, s, -z), residual(s, z, -cube)) + (residual(s, K(3), -sum) + cube);
+    low = mul_add(s_low, mul_add(z, K(3), K(3)), low);
+    low = mul_add(cube * z, POLYNOMIAL(power_atanh, z), low);
+    REAL head = sum * factor;
+    *tail = mul_add(low, factor, mul_add(sum, factor_low, residual(sum, factor, -head)));
+#endif
+    return head;
+}
 
+/* log2 x with bits to spare, as the result plus `*low`. It is e + 2 atanh(s) / ln(2), with s = f / (2 + f).
+ */
+HELPER REAL extended_log2(REAL x, __private REAL *low)
+{
     REAL e;
     REAL f = split_for_log(x, &e);
     REAL inverse = K(1) / (f + K(2));
     REAL s = f * inverse;
-    REAL s_low = exact_mul_add(-s, f, mul_add(s, K(-2), f)) * inverse;
-    REAL z = s * s;
-
-    REAL head = s * factor;
-    REAL tail = mul_add(s_low, mul_add(z, factor, factor), exact_mul_add(s, factor, -head));
-    tail = mul_add(s, mul_add(z, POLYNOMIAL(power_log2, z), factor_low), tail);
+    REAL tail;
+    REAL head = extended_series(s, residual(-s, f, mul_add(s, K(-2), f)) * inverse, &tail);
     REAL high = e + head + tail;
     *low = e - high + head + tail;
     return high;
@@ -72,14 +102,9 @@ HELPER REAL extended_power(REAL x, REAL y, REAL y_low)
     REAL log_low;
     REAL log_high = extended_log2(x, &log_low);
     REAL product = y * log_high;
-    REAL correction = mul_add(y, log_low, exact_mul_add(y, log_high, -product));
+    REAL correction = mul_add(y, log_low, residual(y, log_high, -product));
     correction = choose(y_low == K(0), correction, mul_add(y_low, log_high, correction));
-    return corrected_exp2(product, choose(ABS(product) < K(256), correction, K(0)));
-}
-
-HELPER REAL general_powr(REAL x, REAL y)
-{
-    return extended_power(x, y, K(0));
+    return corrected_exp2(product, choose(ABS(product) < K(2 * EXPONENT_BIAS), correction, K(0)));
 }
 
 HELPER REAL general_pow(REAL x, REAL y)
@@ -98,50 +123,11 @@ HELPER REAL general_pow(REAL x, REAL y)
 
 HELPER REAL general_pown(REAL x, INT n)
 {
-    /* Both parts of n convert exactly. */
+    /* Both parts of n convert exactly to float. */
     REAL y = CONVERT(n, REAL);
-    REAL y_low = CONVERT(n & ~0xff, REAL) - y + CONVERT(n & 0xff, REAL);
-    return choose(n == 0, K(1), signed_if_odd(extended_power(ABS(x), y, y_low), x, n));
+    REAL y_low = BY_TYPE(CONVERT(n & ~0xff, REAL) - y + CONVERT(n & 0xff, REAL), K(0));
+    return choose(y == K(0), K(1), signed_if_odd(extended_power(ABS(x), y, y_low), x, n));
 }
-
-HELPER REAL positive_root(REAL x, REAL degree)
-{
-    REAL y = K(1) / degree;
-    return extended_power(x, y, exact_mul_add(-y, degree, K(1)) * y);
-}
-
-#else
-
-SLEEF(pow_u10)(REAL, REAL);
-
-HELPER REAL general_pow(REAL x, REAL y)
-{
-    return __jet_sleef_pow_u10(x, y);
-}
-
-HELPER REAL general_powr(REAL x, REAL y)
-{
-    MASK infinite_log = (x == K(0)) | (x == K(INFINITY));
-    MASK undefined = !(x >= K(0)) | (infinite_log & (y == K(0))) | ((x == K(1)) & !is_finite(y));
-    return choose(undefined, K(NAN), general_pow(ABS(x), y));
-}
-
-HELPER REAL general_pown(REAL x, INT n)
-{
-    return general_pow(x, CONVERT(n, REAL));
-}
-
-HELPER REAL positive_root(REAL x, REAL degree)
-{
-    /* The logarithm magnifies the rounding of 1 / degree. Halves of y have exact products with the degree. */
-    REAL y = K(1) / degree;
-    REAL y_high = FROM_BITS(BITS_OF(y) >> 32 << 32);
-    REAL y_low = (K(1) - y_high * degree - (y - y_high) * degree) * y;
-    REAL root = general_pow(x, y);
-    return choose((x > K(0)) & is_finite(x) & is_finite(root), mul_add(root, y_low * log(x), root), root);
-}
-
-#endif
 
 /* Squares are common, and their exponent is nearly always a constant that removes the general case. */
 BUILTIN REAL pow(REAL x, REAL y)
@@ -156,14 +142,16 @@ BUILTIN REAL pown(REAL x, INT n)
 
 BUILTIN REAL powr(REAL x, REAL y)
 {
-    return general_powr(x, y);
+    return extended_power(x, y, K(0));
 }
 
 BUILTIN REAL rootn(REAL x, INT n)
 {
     REAL degree = CONVERT(n, REAL);
+    REAL y = K(1) / degree;
+    REAL root = extended_power(ABS(x), y, residual(-y, degree, K(1)) * y);
     MASK undefined = (degree == K(0)) | ((x < K(0)) & (CONVERT(n & 1, BITS) == 0));
-    return choose(undefined, K(NAN), signed_if_odd(positive_root(ABS(x), degree), x, n));
+    return choose(undefined, K(NAN), signed_if_odd(root, x, n));
 }
 
 #endif
