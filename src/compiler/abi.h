@@ -12,6 +12,8 @@ enum {
     /* The most work-items that a tile has in one dimension. */
     JET_MAX_TILE_SIZE = 1 << 16,
     JET_MAX_GROUP_SIZE = 1024,
+    /* Unused bytes around each local variable and argument, and around private memory. */
+    JET_SCRATCH_PADDING = 128,
 };
 
 /* What holds for every launch of a variant. All zeros promises nothing. It has no padding. */

@@ -193,10 +193,17 @@ void jet_end_loop(struct jet_ir *ir, const struct jet_loop *loop)
     LLVMPositionBuilderAtEnd(ir->builder, after);
 }
 
-LLVMValueRef jet_declare(struct jet_ir *ir, const char *name, LLVMTypeRef type)
+LLVMValueRef jet_declare_pure(struct jet_ir *ir, const char *name, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
-    return function ? function : LLVMAddFunction(ir->module, name, type);
+    if (function)
+        return function;
+    function = LLVMAddFunction(ir->module, name, type);
+    /* Without a value, `memory` says that none is touched. */
+    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "memory");
+    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "nounwind");
+    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "willreturn");
+    return function;
 }
 
 LLVMValueRef jet_begin_function_like(struct jet_ir *ir, LLVMValueRef model, LLVMTypeRef result,

@@ -51,8 +51,8 @@ struct jet_loop {
 struct jet_loop jet_begin_loop(struct jet_ir *ir, LLVMValueRef limit, int64_t step, const char *name);
 void jet_end_loop(struct jet_ir *ir, const struct jet_loop *loop);
 
-/* The function of that name, declared if need be. */
-LLVMValueRef jet_declare(struct jet_ir *ir, const char *name, LLVMTypeRef type);
+/* The function of that name, declared if need be as one that only computes. */
+LLVMValueRef jet_declare_pure(struct jet_ir *ir, const char *name, LLVMTypeRef type);
 /* An internal function with the parameters of `model` and one more i32. The builder is put at its start. */
 LLVMValueRef jet_begin_function_like(struct jet_ir *ir, LLVMValueRef model, LLVMTypeRef result,
                                      const char *suffix);

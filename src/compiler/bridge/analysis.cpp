@@ -1,10 +1,7 @@
 #include "compiler/bridge/llvm.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
@@ -34,43 +31,6 @@ size_t jet_llvm_describe_blocks(LLVMValueRef function, jet_llvm_block *blocks)
     return count;
 }
 
-/* The constant term of a sum, or of the start of a recurrence. */
-static int64_t constant_term(const SCEV *expression)
-{
-    if (const auto *constant = dyn_cast<SCEVConstant>(expression))
-        return constant->getAPInt().getSExtValue();
-    if (isa<SCEVAddExpr, SCEVAddRecExpr>(expression))
-        return constant_term(expression->operands().front());
-    return 0;
-}
-
-void jet_llvm_describe_addresses(const LLVMValueRef *accesses, size_t count, jet_llvm_address *addresses)
-{
-    if (count == 0)
-        return;
-    Function &function = *unwrap<Instruction>(accesses[0])->getFunction();
-    TargetLibraryInfoImpl library_facts(function.getParent()->getTargetTriple());
-    TargetLibraryInfo library(library_facts);
-    AssumptionCache assumptions(function);
-    DominatorTree dominators(function);
-    LoopInfo loops(dominators);
-    ScalarEvolution evolution(function, library, assumptions, dominators, loops);
-
-    for (size_t i = 0; i < count; i++) {
-        auto *access = unwrap<Instruction>(accesses[i]);
-        const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(access));
-        int64_t offset = constant_term(address);
-        const SCEV *back =
-            evolution.getConstant(evolution.getEffectiveSCEVType(address->getType()), -offset, true);
-        addresses[i] = {evolution.getAddExpr(address, back), offset, 0};
-
-        const auto *recurrence = dyn_cast<SCEVAddRecExpr>(address);
-        if (recurrence && recurrence->getLoop() == loops.getLoopFor(access->getParent()))
-            if (const auto *step = dyn_cast<SCEVConstant>(recurrence->getStepRecurrence(evolution)))
-                addresses[i].step = step->getAPInt().getSExtValue();
-    }
-}
-
 bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const char *cpu)
 {
     const auto *target = reinterpret_cast<const Target *>(architecture);
@@ -86,6 +46,11 @@ bool jet_llvm_has_features(LLVMTargetMachineRef machine, const char *features)
 unsigned jet_llvm_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout)
 {
     return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
+}
+
+unsigned jet_llvm_trailing_ones(LLVMValueRef integer, LLVMTargetDataRef layout)
+{
+    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingOnes();
 }
 
 bool jet_llvm_is_speculatable(LLVMValueRef instruction)

@@ -20,21 +20,12 @@ struct jet_llvm_block {
 /* The reachable blocks in reverse post-order. Returns their number. */
 size_t jet_llvm_describe_blocks(LLVMValueRef function, struct jet_llvm_block *blocks);
 
-struct jet_llvm_address {
-    const void *base; /* equal for pointers that differ by a constant */
-    int64_t offset;
-    int64_t step; /* the constant by which the innermost loop around the access advances it, or 0 */
-};
-
-/* By scalar evolution, for `count` loads or stores of one function. */
-void jet_llvm_describe_addresses(const LLVMValueRef *accesses, size_t count,
-                                 struct jet_llvm_address *addresses);
-
 bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const char *cpu);
 /* `features` reads like "+avx2,+fma". */
 bool jet_llvm_has_features(LLVMTargetMachineRef machine, const char *features);
 
 unsigned jet_llvm_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout);
+unsigned jet_llvm_trailing_ones(LLVMValueRef integer, LLVMTargetDataRef layout);
 bool jet_llvm_is_speculatable(LLVMValueRef instruction);
 bool jet_llvm_has_side_effects(LLVMValueRef instruction);
 bool jet_llvm_may_read_memory(LLVMValueRef instruction);
@@ -55,6 +46,8 @@ LLVMValueRef jet_llvm_specialize(LLVMValueRef function, LLVMValueRef parameter, 
 bool jet_llvm_inline(LLVMValueRef call);
 /* Returns the new block, which starts with `instruction`. The old one branches to it. */
 LLVMBasicBlockRef jet_llvm_split_block(LLVMValueRef instruction);
+/* Leaves a second loop for the turns that do not make up a full count. */
+bool jet_llvm_unroll(LLVMBasicBlockRef header, unsigned count);
 void jet_llvm_remove_unreachable_blocks(LLVMValueRef function);
 /* Turns the constant expressions that use the constant into instructions. */
 void jet_llvm_expand_constant_users(LLVMValueRef constant);

@@ -1,6 +1,9 @@
 #include "compiler/bridge/llvm.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -10,6 +13,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
 
@@ -60,6 +64,23 @@ LLVMBasicBlockRef jet_llvm_split_block(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);
     return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+bool jet_llvm_unroll(LLVMBasicBlockRef header, unsigned count)
+{
+    Function &function = *unwrap(header)->getParent();
+    TargetLibraryInfoImpl library_facts(function.getParent()->getTargetTriple());
+    TargetLibraryInfo library(library_facts);
+    TargetTransformInfo costs(function.getDataLayout());
+    AssumptionCache assumptions(function);
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+    UnrollLoopOptions options = {};
+    options.Count = count;
+    options.Runtime = options.AllowExpensiveTripCount = true;
+    return UnrollLoop(loops.getLoopFor(unwrap(header)), options, &loops, &evolution, &dominators,
+                      &assumptions, &costs, nullptr, true) != LoopUnrollResult::Unmodified;
 }
 
 void jet_llvm_remove_unreachable_blocks(LLVMValueRef function)

@@ -47,6 +47,12 @@ static void add_range(struct jet_kernel *kernel, unsigned parameter)
                             LLVMCreateConstantRangeAttribute(kernel->ir->context, kind, 32, &lowest, &limit));
 }
 
+static void mark_scratch(struct jet_kernel *kernel, unsigned parameter)
+{
+    jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_SMALL);
+    jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_PADDED);
+}
+
 static void describe_fixed_parameters(struct jet_kernel *kernel)
 {
     for (unsigned i = 0; i < JET_FIRST_ARGUMENT; i++) {
@@ -56,7 +62,7 @@ static void describe_fixed_parameters(struct jet_kernel *kernel)
         if (LLVMTypeOf(parameter) == kernel->ir->i32 && i != JET_REGION)
             add_range(kernel, i);
     }
-    jet_add_attribute(kernel->ir, kernel->body, JET_PRIVATE + 1, JET_ATTRIBUTE_SMALL);
+    mark_scratch(kernel, JET_PRIVATE);
     jet_add_attribute(kernel->ir, kernel->body, JET_STATE_IN + 1, JET_ATTRIBUTE_FIXED);
     jet_add_attribute(kernel->ir, kernel->body, JET_STATE_OUT + 1, JET_ATTRIBUTE_SHARED);
 }
@@ -87,7 +93,9 @@ static void describe_argument(struct jet_kernel *kernel, unsigned index)
         mark_constant(kernel, parameter, sizeof(struct jet_image_view), _Alignof(struct jet_image_view));
         jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_IMAGE);
     }
-    if (kernel->facts.small_buffers || arg->kind == JET_ARG_VALUE || arg->kind == JET_ARG_LOCAL)
+    if (arg->kind == JET_ARG_LOCAL)
+        mark_scratch(kernel, parameter);
+    else if (kernel->facts.small_buffers || arg->kind == JET_ARG_VALUE)
         jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_SMALL);
 }
 
@@ -119,14 +127,14 @@ static void lay_out_local_variables(struct jet_kernel *kernel, unsigned first_pa
         LLVMValueRef variable = kernel->local_variables.items[i];
         size_t variable_size = jet_size_of(kernel->ir, LLVMGlobalGetValueType(variable));
         size_t alignment = jet_max(LLVMGetAlignment(variable), variable_size >= CACHE_LINE ? CACHE_LINE : 8);
-        size = jet_round_up(size, alignment);
+        size = jet_round_up(size + JET_SCRATCH_PADDING, alignment);
         kernel->local_offsets[i] = (uint32_t)size;
         size += variable_size;
-        jet_add_attribute(kernel->ir, kernel->body, first_parameter + i + 1, JET_ATTRIBUTE_SMALL);
+        mark_scratch(kernel, first_parameter + i);
         if (variable_size > 0)
             add_sized_attribute(kernel, first_parameter + i, "dereferenceable", variable_size);
     }
-    kernel->traits.local_size = (uint32_t)jet_round_up(size, JET_STORAGE_ALIGNMENT);
+    kernel->traits.local_size = (uint32_t)jet_round_up(size + JET_SCRATCH_PADDING, JET_STORAGE_ALIGNMENT);
 }
 
 void jet_create_body(struct jet_kernel *kernel, LLVMValueRef original)

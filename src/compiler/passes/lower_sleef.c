@@ -30,12 +30,7 @@ bool jet_is_sleef_function(LLVMValueRef function)
 static LLVMValueRef declare_pure(struct jet_ir *ir, const char *name, LLVMTypeRef type, unsigned count)
 {
     LLVMTypeRef parameters[MAX_ARGUMENTS] = {type, type, type};
-    LLVMValueRef function = jet_declare(ir, name, LLVMFunctionType(type, parameters, count, false));
-    /* Without a value, `memory` says that none is touched. */
-    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "memory");
-    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "nounwind");
-    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "willreturn");
-    return function;
+    return jet_declare_pure(ir, name, LLVMFunctionType(type, parameters, count, false));
 }
 
 LLVMValueRef jet_declare_sleef_for(struct jet_ir *ir, LLVMValueRef function, LLVMTypeRef type)

@@ -73,3 +73,9 @@ struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValu
     }
     return plan;
 }
+
+bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access)
+{
+    enum jet_access_kind kind = jet_plan_access(shapes, access).kind;
+    return kind == JET_ACCESS_STRIDED || kind == JET_ACCESS_SCATTERED;
+}

@@ -25,3 +25,8 @@ struct jet_access_plan {
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction);
 /* Whether an access of this type goes through 4 x 4 transposition, a vector per lane. */
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
+/* Whether a load or store is a separate one for each lane. */
+bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access);
+
+/* group_accesses.c. If it changes the function, that needs jet_normalize_addresses and a new analysis. */
+bool jet_group_accesses(const struct jet_shapes *shapes);

@@ -1,19 +1,16 @@
-/*
- * Conditions on work-item ids that are worth testing once for a whole bundle, before it starts.
- *
- * Kernels are full of guards like `if (i < n)` and `clamp(x - 1, 0, width - 1)` that only bite at the edges.
- * A value that grows evenly along a row passes such a test everywhere if it does so at both ends.
- *
- * Each check is a function with the region's parameters and a count, that answers for a work-item and the
- * next `count` of its row.
- */
+/* The checks that let a region run more quickly than its general form. See row_checks.h. */
 #pragma once
 
-#include "compiler/backend/kernel.h"
+#include "compiler/vectorize/shapes.h"
 
-/* Rewrites the function as if its guards always passed. Returns their check, or NULL if it has none. */
-LLVMValueRef jet_assume_guards(const struct jet_kernel *kernel, LLVMValueRef function,
-                               const struct jet_bundle *bundle);
+/*
+ * Kernels are full of guards like `if (i < n)`, `clamp(x - 1, 0, width - 1)` and `i / width` that only bite
+ * at the edges. This rewrites the function as if they never did, and returns the check of that, or NULL.
+ */
+LLVMValueRef jet_assume_guards(struct jet_ir *ir, LLVMValueRef function, const struct jet_bundle *bundle);
 
 /* A check that the work-items would do nothing of their own, as under `if (id < stride)`. May be NULL. */
 LLVMValueRef jet_build_idle_check(const struct jet_shapes *shapes);
+
+/* For jet_assume_guards: whether the block does what work-items cannot leave to one of them. */
+bool jet_has_own_effects(LLVMBasicBlockRef block);

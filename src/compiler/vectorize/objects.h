@@ -8,6 +8,8 @@
 #define JET_ATTRIBUTE_IMAGE "jet-image"
 /* The memory behind it can always be read, and does not change while the function runs. */
 #define JET_ATTRIBUTE_FIXED "jet-fixed"
+/* Only this thread uses the memory, and JET_SCRATCH_PADDING unused bytes lie on each side of it. */
+#define JET_ATTRIBUTE_PADDED "jet-padded"
 /* Every work-item of a group stores the same there. */
 #define JET_ATTRIBUTE_SHARED "jet-shared"
 

@@ -1,8 +1,10 @@
 /* Decides whether, along which dimension and how widely a kernel and each of its regions is vectorized. */
 #include "compiler/backend/kernel.h"
 #include "compiler/passes/passes.h"
+#include "compiler/vectorize/access.h"
 #include "compiler/vectorize/assume.h"
 #include "compiler/vectorize/cost.h"
+#include "compiler/vectorize/loops.h"
 #include "compiler/vectorize/widen.h"
 #include "support/arith.h"
 
@@ -47,8 +49,8 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
         kernel->facts.no_offset && (traits->ignores_groups || (row_size && row_size % traits->lanes == 0));
     seeds[JET_LOCAL_ID + traits->lane_dimension] =
         (struct jet_seed){.stride = 1, .trailing_zeros = lane_bits};
-    seeds[JET_GLOBAL_ID + traits->lane_dimension] =
-        (struct jet_seed){.stride = 1, .trailing_zeros = is_aligned ? lane_bits : 0};
+    seeds[JET_GLOBAL_ID + traits->lane_dimension] = (struct jet_seed){
+        .stride = 1, .trailing_zeros = is_aligned ? lane_bits : 0, .may_wrap = !kernel->facts.small_ids};
     seeds[JET_LOCAL_ID + kernel->row_dimension].row_step = 1;
     seeds[JET_GLOBAL_ID + kernel->row_dimension].row_step = 1;
     seeds[JET_LANE] = (struct jet_seed){.stride = 1, .by_column = true, .trailing_zeros = lane_bits};
@@ -169,28 +171,61 @@ static void arrange_parts(const struct jet_kernel *kernel, struct jet_region *re
     region->rows = (unsigned)rows;
 }
 
-static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region, bool has_tail)
+static void analyze_again(struct jet_shapes *shapes, const char *passes)
+{
+    struct jet_bundle bundle = shapes->bundle;
+    if (passes)
+        jet_run_passes(shapes->ir, shapes->function, passes);
+    prepare_for_analysis(shapes->ir, shapes->function);
+    jet_analyze_shapes(shapes->ir, shapes, shapes->function, &bundle);
+}
+
+/* A copy of the region for whole bundles, in which the guards pass. Returns their check. */
+static LLVMValueRef make_fast_copy(const struct jet_kernel *kernel, LLVMValueRef scalar,
+                                   const struct jet_bundle *bundle, struct jet_shapes *shapes)
 {
     struct jet_ir *ir = kernel->ir;
-    struct jet_bundle bundle = jet_describe_bundle(kernel, region->columns, region->rows);
-    LLVMValueRef copy = jet_llvm_specialize(region->scalar, NULL, NULL);
+    LLVMValueRef copy = jet_llvm_specialize(scalar, NULL, NULL);
     prepare_for_analysis(ir, copy);
-    region->fast_check = jet_assume_guards(kernel, copy, &bundle);
-    if (region->fast_check || region->columns * region->rows > 1 || has_tail) {
-        struct jet_shapes shapes;
-        jet_analyze_shapes(ir, &shapes, copy, &bundle);
-        region->fast = jet_widen(&shapes, "fast");
-    }
+    LLVMValueRef check = jet_assume_guards(ir, copy, bundle);
+    jet_analyze_shapes(ir, shapes, copy, bundle);
+    if (jet_unroll_row_walks(shapes))
+        analyze_again(shapes, "early-cse,simplifycfg");
+    if (jet_group_accesses(shapes))
+        analyze_again(shapes, "adce");
+    return check;
+}
+
+static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region, struct jet_shapes *shapes,
+                            bool has_tail)
+{
+    struct jet_bundle bundle = shapes->bundle;
+    LLVMValueRef check = make_fast_copy(kernel, region->scalar, &bundle, shapes);
+    struct jet_estimate estimate = jet_estimate(shapes);
+    arrange_parts(kernel, region, &estimate);
+    shapes->bundle = jet_describe_bundle(kernel, region->columns, region->rows);
+    bool peeled = jet_peel_while_all_on(shapes);
+    if (!check && !peeled && !has_tail && region->columns * region->rows == 1)
+        return;
+    analyze_again(shapes, NULL);
+    region->fast = jet_widen(shapes, "fast");
+    region->fast_check = check;
+    kernel->traits.reuses_across_rows |=
+        region->rows > 1 && estimate.shares_across_rows && estimate.has_loops;
 }
 
 void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_ir *ir = kernel->ir;
     struct jet_kernel_traits *traits = &kernel->traits;
+    size_t row_size = jet_known_tile_size(kernel, traits->lane_dimension);
     prepare_for_analysis(ir, region->scalar);
+    /* Until its shape is chosen, a bundle has to be taken as having several columns and rows. */
     struct jet_shapes shapes;
     struct jet_bundle bundle = jet_describe_bundle(kernel, 2, may_use_rows(kernel) ? 2 : 1);
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+    if (jet_group_accesses(&shapes))
+        analyze_again(&shapes, "adce");
     struct jet_estimate estimate = jet_estimate(&shapes);
     region->idle_check = jet_build_idle_check(&shapes);
     bool loses =
@@ -198,12 +233,9 @@ void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
     if (estimate.may_spin || loses)
         return;
 
-    size_t row_size = jet_known_tile_size(kernel, traits->lane_dimension);
     bool has_tail = row_size == 0 || row_size % traits->lanes != 0;
-    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= traits->lanes)) {
-        arrange_parts(kernel, region, &estimate);
-        widen_fast_copy(kernel, region, has_tail);
-    }
+    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= traits->lanes))
+        widen_fast_copy(kernel, region, &shapes, has_tail);
     bool fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                            row_size % ((size_t)region->columns * traits->lanes) == 0;
     if (!fast_covers_all) {
@@ -217,5 +249,4 @@ void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
     size[traits->lane_dimension] =
         (uint32_t)jet_max(size[traits->lane_dimension], (size_t)region->columns * traits->lanes);
     size[kernel->row_dimension] = (uint32_t)jet_max(size[kernel->row_dimension], region->rows);
-    traits->reuses_across_rows |= region->rows > 1 && estimate.shares_across_rows;
 }

@@ -1,6 +1,7 @@
 /* The shape of an instruction's result, from the shapes of its operands. */
 #include "compiler/vectorize/shapes.h"
 
+#include "compiler/vectorize/bundle_values.h"
 #include "support/arith.h"
 
 static const struct jet_shape varying = {.trust = JET_VARYING};
@@ -119,13 +120,19 @@ static struct jet_shape likely_follows(struct jet_shape a, struct jet_shape b)
 
 static struct jet_shape and_shape(const struct operation *op)
 {
+    unsigned fixed = jet_is_lane_uniform(op->right);
+    struct jet_shape moving = fixed ? op->left : op->right;
+    if (is_aligned(op, moving) && jet_is_lane_uniform(fixed ? op->right : op->left) &&
+        jet_llvm_trailing_ones(LLVMGetOperand(op->instruction, fixed), op->shapes->ir->layout) >=
+            span_bits(op, moving))
+        return same_low_bits(op, moving);
     if (!op->right_is_constant || op->left.trust == JET_VARYING)
         return likely_follows(op->left, op->right);
     unsigned span = span_bits(op, op->left);
     uint64_t low = span < 64 ? (UINT64_C(1) << span) - 1 : UINT64_MAX;
     uint64_t kept = (uint64_t)op->constant & low;
-    if (is_aligned(op, op->left) && (kept == low || kept == 0))
-        return kept ? same_low_bits(op, op->left) : uniform_per_part();
+    if (is_aligned(op, op->left) && kept == 0)
+        return uniform_per_part();
     if (op->bits == 64 && (uint32_t)op->constant == UINT32_MAX)
         return same_low_half(op->left);
     uint64_t changing = low & ~((op->left.stride & -(uint64_t)op->left.stride) - 1);
@@ -330,11 +337,21 @@ static bool is_personal(LLVMValueRef instruction)
     return jet_llvm_has_side_effects(instruction);
 }
 
+/* Values that keep their distance compare the same way in every lane. */
+static struct jet_shape comparison_shape(const struct jet_shapes *shapes, LLVMValueRef comparison)
+{
+    struct jet_shape both = jet_meet_shapes(jet_shape_of(shapes, LLVMGetOperand(comparison, 0)),
+                                            jet_shape_of(shapes, LLVMGetOperand(comparison, 1)));
+    return both.trust == JET_EXACT && both.never_wraps ? (struct jet_shape){.trust = JET_EXACT} : varying;
+}
+
 static struct jet_shape lane_shape(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
     int64_t stride;
     if (LLVMIsALoadInst(instruction))
         return jet_get_note(shapes->ir, instruction, JET_NOTE_STRIDE, &stride) ? likely(stride) : varying;
+    if (LLVMIsAICmpInst(instruction))
+        return comparison_shape(shapes, instruction);
     if (!jet_is_kind(instruction, LLVMIntegerTypeKind) && !jet_is_kind(instruction, LLVMPointerTypeKind))
         return varying;
 
@@ -356,6 +373,12 @@ struct jet_shape jet_derive_shape(const struct jet_shapes *shapes, LLVMValueRef 
         return (struct jet_shape){.trust = JET_VARYING, .by_row = true};
 
     struct jet_shape operands = {.trust = JET_EXACT};
+    if (jet_is_in_all_lanes(instruction))
+        return operands;
+    if (jet_is_first_in_row(instruction))
+        return (struct jet_shape){.trust = JET_EXACT,
+                                  .by_row = jet_shape_of(shapes, LLVMGetOperand(instruction, 0)).by_row};
+
     bool is_lane_uniform = true;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         struct jet_shape shape = jet_shape_of(shapes, LLVMGetOperand(instruction, (unsigned)i));

@@ -127,6 +127,7 @@ void jet_analyze_shapes(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueR
         shape.trust = seed->varying ? JET_VARYING : JET_EXACT;
         shape.stride = seed->stride;
         shape.trailing_zeros = seed->trailing_zeros;
+        shape.no_signed_wrap = shape.no_unsigned_wrap = shape.never_wraps = !seed->may_wrap;
         shape.by_column = seed->by_column;
         shape.by_row = seed->row_step != 0;
         weaken(shapes, LLVMGetParam(function, i), shape);

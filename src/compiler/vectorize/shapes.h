@@ -33,6 +33,7 @@ struct jet_shape {
 struct jet_seed {
     bool varying; /* for analysis only */
     bool by_column;
+    bool may_wrap;
     unsigned char trailing_zeros;
     int64_t stride;
     int64_t column_step; /* if by_column */

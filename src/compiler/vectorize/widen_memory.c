@@ -1,5 +1,7 @@
 /* Widening of loads, stores and atomic updates. A lane that is off touches no memory of the kernel's. */
+#include "compiler/abi.h"
 #include "compiler/vectorize/access.h"
+#include "compiler/vectorize/objects.h"
 #include "compiler/vectorize/widener.h"
 #include "support/arith.h"
 
@@ -419,6 +421,27 @@ static void emit_masked_dense(struct access a, LLVMValueRef *results)
     each_part(&a, has_masked_instruction(&a) ? emit_dense_part : emit_lanes, results);
 }
 
+/* Scratch memory belongs to this thread and is padded, so beside a lane that is on, it can be rewritten. */
+static bool may_touch_idle_lanes(const struct access *a)
+{
+    return jet_parameter_has(a->plan.small_object, JET_ATTRIBUTE_PADDED) && a->w->parts == 1 &&
+           a->components == 1 && a->plan.stride == a->element_size &&
+           a->element_size * a->w->lanes <= JET_SCRATCH_PADDING;
+}
+
+static void emit_blend(const struct access *a, LLVMValueRef *results)
+{
+    struct jet_widener *w = a->w;
+    LLVMValueRef found =
+        jet_build_load(w->ir, LLVMVectorType(a->element, w->lanes), a->first_addresses[0], 1);
+    if (a->stored)
+        jet_build_store(w->ir,
+                        LLVMBuildSelect(w->builder, a->mask[0], jet_vector(w, a->stored, 0, 0), found, ""),
+                        a->first_addresses[0], 1);
+    else
+        results[0] = found;
+}
+
 static void emit_dense(struct access a, LLVMValueRef *results)
 {
     /* Without mask registers, a masked store is many times slower than a plain one. */
@@ -426,6 +449,8 @@ static void emit_dense(struct access a, LLVMValueRef *results)
         has_masked_instruction(&a) && (!a.stored || a.w->ir->target->unit.has_mask_registers);
     if (!a.mask || masking_is_cheap)
         each_part(&a, emit_dense_part, results);
+    else if (may_touch_idle_lanes(&a))
+        emit_blend(&a, results);
     else
         fork_access(&a, jet_all_lanes(a.w, a.mask, a.w->parts), emit_unmasked_dense, emit_masked_dense,
                     results);

@@ -1,5 +1,6 @@
 /* Widening of everything that computes. */
 #include "compiler/passes/lower_sleef.h"
+#include "compiler/vectorize/bundle_values.h"
 #include "compiler/vectorize/widener.h"
 
 /* One component of one part. */
@@ -343,8 +344,31 @@ static void widen_guarded_scalar(struct jet_widener *w, LLVMValueRef call, struc
     }
 }
 
+static void widen_bundle_value(struct jet_widener *w, LLVMValueRef call)
+{
+    struct jet_wide *wide = jet_wide_create(w, call);
+    LLVMValueRef operand = LLVMGetOperand(call, 0);
+    if (jet_is_first_in_row(call)) {
+        /* Simplification may have hidden the stride since. The first lane is still computed for a full
+         * bundle. */
+        bool is_exact = jet_shape_of(w->shapes, operand).trust == JET_EXACT;
+        for (unsigned part = 0; part < w->parts; part += w->columns)
+            wide->scalars[part] =
+                is_exact ? jet_scalar(w, operand, part) : jet_lane(w, operand, part, jet_i64(w->ir, 0));
+        return;
+    }
+    LLVMValueRef conditions[w->parts];
+    for (unsigned part = 0; part < w->parts; part++)
+        conditions[part] = jet_vector(w, operand, part, 0);
+    wide->scalars[0] = jet_all_lanes(w, conditions, w->parts);
+}
+
 void jet_widen_operation(struct jet_widener *w, LLVMValueRef instruction)
 {
+    if (jet_is_first_in_row(instruction) || jet_is_in_all_lanes(instruction)) {
+        widen_bundle_value(w, instruction);
+        return;
+    }
     struct jet_shape shape = jet_shape_of(w->shapes, instruction);
     bool is_opaque_call = LLVMIsACallInst(instruction) && !is_elementwise_call(w, instruction);
     if (is_opaque_call && !jet_is_lane_uniform(shape)) {

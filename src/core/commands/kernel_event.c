@@ -156,7 +156,8 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
         if (info->args[i].kind == JET_ARG_LOCAL) {
             uint64_t offset = launch->local_argument_size;
             memcpy(launch->args + info->args[i].offset, &offset, sizeof offset);
-            launch->local_argument_size += jet_round_up(arg->local_size, JET_STORAGE_ALIGNMENT);
+            launch->local_argument_size +=
+                jet_round_up(arg->local_size + JET_LOCAL_ARGUMENT_GAP, JET_STORAGE_ALIGNMENT);
         } else if (arg->memory) {
             if (!jet_object_is(arg->memory, JET_MEMORY))
                 return jet_refuse(context, CL_INVALID_KERNEL_ARGS,

@@ -6,6 +6,11 @@
 
 #include <stdalign.h>
 
+enum {
+    /* Unused bytes after each local argument, so that a device may move whole vectors near its ends. */
+    JET_LOCAL_ARGUMENT_GAP = 128,
+};
+
 /* An NDRange as the application gives it. `offset` and `local_size` may be NULL. */
 struct jet_range_request {
     cl_uint dimensions;

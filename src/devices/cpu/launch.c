@@ -16,6 +16,8 @@ enum {
     SCRATCH_STEP = 64 << 10,
 };
 
+_Static_assert((int)JET_LOCAL_ARGUMENT_GAP >= (int)JET_SCRATCH_PADDING, "compiled code relies on the gap");
+
 static size_t local_memory_size(const struct jet_kernel_event *launch)
 {
     const struct jet_variant *variant = launch->code;
@@ -32,7 +34,7 @@ static size_t private_memory_size(const struct jet_kernel_event *launch)
         slots *=
             traits->keeps_group_slots ? (local_size[d] + multiple - 1) & -multiple : traits->bundle_size[d];
     }
-    return slots * traits->private_size;
+    return slots * traits->private_size + JET_SCRATCH_PADDING;
 }
 
 static bool is_brief(const struct jet_kernel_event *launch, const struct jet_kernel_traits *traits)

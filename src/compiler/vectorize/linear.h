@@ -1,0 +1,25 @@
+/* An address as a sum of terms and a constant. */
+#pragma once
+
+#include "compiler/backend/ir.h"
+
+enum {
+    JET_MAX_TERMS = 8,
+};
+
+struct jet_term {
+    LLVMValueRef value; /* a pointer or an integer */
+    uint64_t factor;
+    LLVMOpcode extension; /* how a narrow value is made 64 bits wide; 0 where that does not matter */
+};
+
+struct jet_linear {
+    struct jet_term terms[JET_MAX_TERMS];
+    unsigned term_count;
+    int64_t constant;
+};
+
+/* Into a small object, the sum is right in its low 32 bits only, which is enough: see objects.h. */
+struct jet_linear jet_linear_address(const struct jet_ir *ir, LLVMValueRef pointer);
+/* Whether two addresses differ by their constants only. */
+bool jet_same_terms(const struct jet_linear *a, const struct jet_linear *b);
