@@ -3,6 +3,8 @@
 #include "math_reference.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A multiple of every vector width. */
 enum {
@@ -85,3 +87,21 @@ TEST_LOOP(is_within_its_error_bound, math_function_count)
         expect_accurate(function, true, 1);
     expect_accurate(function, has_double && iteration % 2, widths[iteration % 5]);
 }
+
+#ifdef __x86_64__
+/* These have code of their own for a CPU that cannot fuse a multiply and an add. */
+TEST(is_within_its_error_bound_without_fma)
+{
+    ck_assert_int_eq(setenv("JETCL_CPU", "x86-64-v2", 1), 0);
+    int tried = 0;
+    for (size_t i = 0; i < math_function_count; i++) {
+        const struct math_function *function = &math_functions[i];
+        if (strstr(" cos(x) pow(x, y) fmod(x, y) ", function->expression)) {
+            expect_accurate(function, false, 1);
+            expect_accurate(function, true, 1);
+            tried++;
+        }
+    }
+    ck_assert_int_eq(tried, 3);
+}
+#endif
