@@ -20,7 +20,7 @@ static inline void jet_futex_wake(atomic_int *word, int count)
 
 static inline void jet_spin_pause(void)
 {
-#if defined(__x86_64__)
+#ifdef __x86_64__
     __builtin_ia32_pause();
 #else
     __asm__ volatile("yield");

@@ -14,7 +14,7 @@ struct jet_variant {
 };
 
 struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
-void jet_cpu_unload_program(struct jet_device_program *program);
+void jet_cpu_unload_program(struct jet_device_program *base);
 struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index);
 
 /* Finds or compiles a variant that is right for the launch. It lasts as long as the program's build. */
