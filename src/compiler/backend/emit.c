@@ -94,7 +94,7 @@ static void vectorize(struct jet_kernel *kernel)
 {
     for (unsigned d = 0; d < 3; d++)
         kernel->traits.bundle_size[d] = d == kernel->traits.lane_dimension ? kernel->traits.lanes : 1;
-    for (unsigned i = 0; i < kernel->region_count && kernel->traits.lanes > 1; i++)
+    for (unsigned i = 0; i < kernel->region_count; i++)
         jet_vectorize_region(kernel, &kernel->regions[i]);
 }
 

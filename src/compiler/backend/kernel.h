@@ -39,6 +39,7 @@ struct jet_region {
     unsigned *successors; /* 0 stands for the end of the kernel */
     unsigned columns;
     unsigned rows;
+    bool fast_covers_all;
     LLVMValueRef fast;       /* a whole bundle, for which `fast_check` holds in every row */
     LLVMValueRef general;    /* one vector, with `count` lanes on */
     LLVMValueRef fast_check; /* whether the assumptions hold for a work-item and the next `count` */

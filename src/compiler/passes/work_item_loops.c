@@ -227,7 +227,7 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
 {
     struct jet_ir *ir = d->ir;
     unsigned lanes = d->kernel->traits.lanes;
-    if (!region->general && (region->fast || !region->idle_check)) {
+    if (region->fast_covers_all || (!region->fast && !region->general && !region->idle_check)) {
         struct jet_loop loop =
             jet_begin_loop(ir, d->size[d->order[0]], region->fast ? region->columns * lanes : 1, "x");
         at.x = loop.index;

@@ -8,6 +8,9 @@
 #include <math.h>
 
 static const double LOOP_WEIGHT = 8;
+static const double OPERATIONS_PER_CYCLE = 2;
+static const double ARITHMETIC_LATENCY = 4;
+static const double LOAD_LATENCY = 7;
 static const double DIVISION_COST = 8;
 static const double LIBRARY_CALL_COST = 40;
 static const double SHUFFLE_COST = 1.5;
@@ -134,27 +137,121 @@ static bool is_ragged(const struct jet_shapes *shapes, int header)
     return false;
 }
 
-static void describe_loop(const struct jet_shapes *shapes, int header, struct jet_estimate *estimate)
+static double latency_of(LLVMValueRef instruction)
+{
+    double cost = operation_cost(instruction);
+    LLVMTypeKind kind = LLVMGetTypeKind(jet_element_type(operated_type(instruction)));
+    bool is_slow =
+        kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || jet_opcode(instruction) == LLVMMul;
+    bool moves = LLVMIsASelectInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
+                 LLVMIsAInsertElementInst(instruction);
+    if (LLVMIsALoadInst(instruction))
+        return LOAD_LATENCY;
+    return cost > 1 ? 2 * cost : cost * (is_slow && !moves ? ARITHMETIC_LATENCY : 1);
+}
+
+struct timing {
+    double ready;   /* after the start of the hot spot */
+    double carried; /* after a phi of its header; negative if it depends on none */
+    unsigned registers;
+    size_t last_use;
+};
+
+/* Whether each part holds a value of its own in vector registers. */
+static bool is_own_vector(const struct jet_shapes *shapes, LLVMValueRef value)
+{
+    struct jet_shape shape = jet_shape_of(shapes, value);
+    if (shapes->bundle.lanes == 1)
+        return !jet_is_uniform(shape) && !jet_is_kind(value, LLVMIntegerTypeKind) &&
+               !jet_is_kind(value, LLVMPointerTypeKind);
+    return shape.trust < JET_LOW_BITS;
+}
+
+static void time_instruction(const struct jet_shapes *shapes, LLVMValueRef instruction, size_t place,
+                             const struct jet_map *timings, struct timing *timing)
+{
+    timing->carried = -1;
+    for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(instruction); k++) {
+        struct timing *operand = jet_map_get(timings, LLVMGetOperand(instruction, k));
+        if (!operand)
+            continue;
+        operand->last_use = place;
+        timing->ready = fmax(timing->ready, operand->ready);
+        timing->carried = fmax(timing->carried, operand->carried);
+    }
+    if (!is_own_vector(shapes, instruction) || jet_is_kind(instruction, LLVMVoidTypeKind))
+        return;
+    timing->ready += latency_of(instruction);
+    timing->carried += timing->carried < 0 ? 0 : latency_of(instruction);
+    if (!jet_is_kind(instruction, LLVMPointerTypeKind))
+        timing->registers = registers_for(shapes, LLVMTypeOf(instruction), shapes->bundle.lanes);
+}
+
+static unsigned peak_registers(struct jet_ir *ir, const struct timing *timings, size_t count)
+{
+    unsigned *freed = JET_NEW(ir, unsigned, count + 1);
+    unsigned live = 0;
+    unsigned peak = 0;
+    for (size_t i = 0; i < count; i++) {
+        live -= freed[i];
+        if (timings[i].last_use > i) {
+            live += timings[i].registers;
+            freed[timings[i].last_use] += timings[i].registers;
+        }
+        peak = live > peak ? live : peak;
+    }
+    return peak;
+}
+
+static void count_work(const struct jet_shapes *shapes, LLVMValueRef instruction, struct jet_hot_spot *hot)
+{
+    if (jet_is_uniform(jet_shape_of(shapes, instruction)))
+        return;
+    hot->work += vector_cost(shapes, instruction) / OPERATIONS_PER_CYCLE;
+    hot->size += !is_free(instruction);
+    if (LLVMIsALoadInst(instruction)) {
+        struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
+        hot->shares_across_rows |=
+            shapes->bundle.rows > 1 && !address.by_row && !jet_is_lane_uniform(address);
+    }
+}
+
+/* `header` is JET_NO_BLOCK for the whole function. */
+static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, int header)
 {
     const struct jet_flow *flow = &shapes->flow;
-    JET_EACH_PHI (phi, flow->blocks[header].ir)
-        if (jet_shape_of(shapes, phi).trust < JET_LOW_BITS)
-            estimate->carried += registers_for(shapes, LLVMTypeOf(phi), shapes->bundle.lanes);
+    struct jet_hot_spot hot = {0};
+    struct jet_values instructions = {0};
+    for (int i = 0; i < flow->count; i++) {
+        if (flow->blocks[i].loop != header)
+            continue;
+        hot.diverges |= flow->blocks[i].divergent;
+        JET_EACH_INSTRUCTION (instruction, flow->blocks[i].ir)
+            jet_values_add(shapes->ir, &instructions, instruction);
+    }
 
-    for (int i = header; i <= flow->blocks[header].latch; i++) {
-        estimate->diverges |= flow->blocks[i].divergent;
-        JET_EACH_INSTRUCTION (instruction, flow->blocks[i].ir) {
-            struct jet_shape shape = jet_shape_of(shapes, instruction);
-            if (shape.trust < JET_LOW_BITS && !is_free(instruction))
-                estimate->loop_size +=
-                    registers_for(shapes, operated_type(instruction), shapes->bundle.lanes);
-            if (LLVMIsALoadInst(instruction)) {
-                struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
-                estimate->shares_across_rows |=
-                    shapes->bundle.rows > 1 && !address.by_row && !jet_is_lane_uniform(address);
+    struct timing *timings = JET_NEW(shapes->ir, struct timing, instructions.count);
+    struct jet_map by_value = {0};
+    size_t phi_count = 0;
+    for (size_t i = 0; i < instructions.count; i++) {
+        time_instruction(shapes, instructions.items[i], i, &by_value, &timings[i]);
+        if (header != JET_NO_BLOCK && i == phi_count && LLVMIsAPHINode(instructions.items[i]))
+            timings[phi_count++].carried = 0;
+        jet_map_put(shapes->ir, &by_value, instructions.items[i], &timings[i]);
+        count_work(shapes, instructions.items[i], &hot);
+        hot.longest = fmax(hot.longest, timings[i].ready);
+    }
+    for (size_t i = 0; i < phi_count; i++) {
+        for (unsigned k = 0; k < LLVMCountIncoming(instructions.items[i]); k++) {
+            struct timing *next = jet_map_get(&by_value, LLVMGetIncomingValue(instructions.items[i], k));
+            if (next) {
+                next->last_use = instructions.count;
+                hot.carried = fmax(hot.carried, next->carried);
             }
         }
     }
+    hot.pressure = peak_registers(shapes->ir, timings, instructions.count) + hot.diverges;
+    return hot;
 }
 
 struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
@@ -185,6 +282,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
             estimate.may_spin |= block->depth > 0 && waits_on_memory(instruction);
         }
         estimate.scalar += scalar;
+        estimate.diverges |= block->divergent;
         if (block->loop != JET_NO_BLOCK) {
             loop_costs[block->loop] += scalar;
             if (hottest == JET_NO_BLOCK || loop_costs[block->loop] > loop_costs[hottest])
@@ -192,7 +290,6 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
         }
     }
     estimate.has_loops = hottest != JET_NO_BLOCK;
-    if (estimate.has_loops)
-        describe_loop(shapes, hottest, &estimate);
+    estimate.hot = describe_hot_spot(shapes, hottest);
     return estimate;
 }

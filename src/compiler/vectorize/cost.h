@@ -1,18 +1,28 @@
-/* Estimates of what a function costs, in rough cycles weighted by loop depth. */
+/* Estimates of what a function costs, in rough cycles. */
 #pragma once
 
 #include "compiler/vectorize/shapes.h"
 
+/* The hottest loop without the loops inside it or, if there is none, the whole function. For one part. */
+struct jet_hot_spot {
+    double work;       /* cycles, if nothing had to wait */
+    double longest;    /* the longest chain of dependent instructions */
+    double carried;    /* the longest that goes from one turn to the next */
+    unsigned size;     /* instructions that parts do not share */
+    unsigned pressure; /* registers in use at once */
+    bool diverges;
+    bool shares_across_rows; /* it loads vectors that several rows need */
+};
+
 struct jet_estimate {
+    /* Weighted by loop depth. */
     double scalar; /* for one work-item */
     double vector; /* for one vector of them */
     unsigned size; /* instructions per part, with short vectors counted by their elements */
     bool has_loops;
-    bool diverges; /* in its hottest loop */
+    bool diverges;
     bool may_spin; /* a loop waits on an atomic or volatile value, which another lane may have to change */
-    bool shares_across_rows; /* its hottest loop loads what several rows, or several columns, need */
-    unsigned carried;        /* vector registers that its hottest loop carries round, per part */
-    unsigned loop_size;
+    struct jet_hot_spot hot;
 };
 
 struct jet_estimate jet_estimate(const struct jet_shapes *shapes);

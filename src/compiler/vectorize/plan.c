@@ -8,6 +8,8 @@
 #include "compiler/vectorize/widen.h"
 #include "support/arith.h"
 
+#include <math.h>
+
 enum {
     MIN_LANES = 4,
     MAX_PARTS = 8,
@@ -18,13 +20,18 @@ enum {
     /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
      */
     MAX_PRIVATE_SIZE = 1 << 20,
-    SPARE_REGISTERS = 6,
-    /* A loop of this many vector instructions keeps a core busy without help from further parts. */
-    BUSY_LOOP_SIZE = 128,
+    /* A core overlaps the turns of a loop, or successive bundles, of up to about this many instructions. */
+    OVERLAPPED_SIZE = 48,
+    /* A bundle of fewer instructions than this spends too much of its time on checks and loop control. */
+    SMALLEST_BUNDLE_SIZE = 24,
 };
 
 /* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */
 static const double OTHER_DIMENSION_PENALTY = 1.7;
+
+/* Lanes cost shuffles and masks that the estimate misses, and code on wide vectors has no need of them. */
+static const double LEAST_GAIN = 1.15;
+static const double LATENCY_MARGIN = 1.2;
 
 static size_t power_of_two_above(size_t value)
 {
@@ -39,6 +46,13 @@ static size_t power_of_two_below(size_t value)
     return power_of_two_above(value + 1) / 2;
 }
 
+static void set_ids(const struct jet_kernel *kernel, struct jet_seed *seeds, struct jet_seed local,
+                    struct jet_seed global)
+{
+    seeds[JET_LOCAL_ID + kernel->traits.lane_dimension] = local;
+    seeds[JET_GLOBAL_ID + kernel->traits.lane_dimension] = global;
+}
+
 struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows)
 {
     const struct jet_kernel_traits *traits = &kernel->traits;
@@ -47,13 +61,18 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
     unsigned row_size = jet_known_tile_size(kernel, traits->lane_dimension);
     bool is_aligned =
         kernel->facts.no_offset && (traits->ignores_groups || (row_size && row_size % traits->lanes == 0));
-    seeds[JET_LOCAL_ID + traits->lane_dimension] =
-        (struct jet_seed){.stride = 1, .trailing_zeros = lane_bits};
-    seeds[JET_GLOBAL_ID + traits->lane_dimension] = (struct jet_seed){
-        .stride = 1, .trailing_zeros = is_aligned ? lane_bits : 0, .may_wrap = !kernel->facts.small_ids};
+    struct jet_seed apart = {.by_column = true, .column_step = 1};
+    if (traits->lanes == 1)
+        set_ids(kernel, seeds, apart, apart);
+    else
+        set_ids(kernel, seeds, (struct jet_seed){.stride = 1, .trailing_zeros = lane_bits},
+                (struct jet_seed){.stride = 1,
+                                  .trailing_zeros = is_aligned ? lane_bits : 0,
+                                  .may_wrap = !kernel->facts.small_ids});
     seeds[JET_LOCAL_ID + kernel->row_dimension].row_step = 1;
     seeds[JET_GLOBAL_ID + kernel->row_dimension].row_step = 1;
-    seeds[JET_LANE] = (struct jet_seed){.stride = 1, .by_column = true, .trailing_zeros = lane_bits};
+    seeds[JET_LANE] =
+        (struct jet_seed){.stride = traits->lanes > 1, .by_column = true, .trailing_zeros = lane_bits};
 
     int64_t block_size = (int64_t)(traits->private_size * traits->lanes);
     size_t blocks_per_row = traits->keeps_group_slots ? jet_divide_up(row_size, traits->lanes) : columns;
@@ -104,7 +123,7 @@ void jet_choose_lanes(struct jet_kernel *kernel)
 {
     unsigned best_dimension = 0;
     unsigned best_lanes = 1;
-    double best_gain = 1;
+    double best_gain = LEAST_GAIN;
     bool may_vectorize =
         kernel->optimize && kernel->forced_width != 1 && kernel->info->private_size <= MAX_PRIVATE_SIZE;
     if (may_vectorize)
@@ -133,18 +152,31 @@ void jet_choose_lanes(struct jet_kernel *kernel)
 }
 
 /* More parts hide more latency, until the registers or the budget for code run out. */
-static unsigned choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
+static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
 {
+    const struct jet_hot_spot *hot = &estimate->hot;
     if (kernel->forced_width)
-        return (unsigned)jet_min(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, MAX_PARTS);
-    size_t parts = estimate->size < 32 ? 4 : 2;
-    if (estimate->has_loops) {
-        size_t registers = kernel->ir->target->unit.registers - SPARE_REGISTERS;
-        parts = registers / jet_max(estimate->carried + estimate->diverges, 1);
-        parts = jet_min(parts, jet_divide_up(BUSY_LOOP_SIZE, jet_max(estimate->loop_size, 1)));
-        parts = jet_min(parts, estimate->diverges ? MAX_PARTS / 2 : MAX_PARTS);
-    }
-    return (unsigned)power_of_two_below(jet_max(jet_min(parts, CODE_BUDGET / (estimate->size + 1)), 1));
+        return jet_min(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, MAX_PARTS);
+
+    bool is_long = hot->size > OVERLAPPED_SIZE;
+    double waiting = is_long ? hot->longest : hot->carried;
+    size_t wanted =
+        power_of_two_above((size_t)ceil(fmin(LATENCY_MARGIN * waiting / (hot->work + 0.1), MAX_PARTS)));
+    if (!hot->diverges)
+        wanted = jet_max(wanted, jet_min(SMALLEST_BUNDLE_SIZE / (size_t)(2 * hot->work + 1), MAX_PARTS / 2));
+    if (hot->shares_across_rows)
+        wanted = MAX_PARTS;
+
+    /* Spilling costs less than waiting, where a chain is long and there is other work to spread it over. */
+    size_t room = kernel->ir->target->unit.registers / jet_max(hot->pressure, 1);
+    if (is_long && hot->carried < hot->longest / 2)
+        room = jet_max(2 * room, 2);
+    if (hot->diverges)
+        room = jet_min(room, 2);
+    size_t affordable = CODE_BUDGET / (estimate->size + 1);
+    if (hot->carried > 2 * hot->work)
+        affordable *= 4;
+    return power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
 }
 
 static bool may_use_rows(const struct jet_kernel *kernel)
@@ -161,7 +193,7 @@ static void arrange_parts(const struct jet_kernel *kernel, struct jet_region *re
     size_t row_count = jet_known_tile_size(kernel, kernel->row_dimension);
     size_t columns =
         row_size ? jet_min(parts, power_of_two_below(jet_max(row_size / kernel->traits.lanes, 1))) : parts;
-    if (estimate->shares_across_rows && parts >= 4)
+    if (estimate->hot.shares_across_rows && parts >= 4)
         columns = jet_min(columns, 2);
 
     size_t rows = may_use_rows(kernel) ? parts / columns : 1;
@@ -211,15 +243,14 @@ static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region
     region->fast = jet_widen(shapes, "fast");
     region->fast_check = check;
     kernel->traits.reuses_across_rows |=
-        region->rows > 1 && estimate.shares_across_rows && estimate.has_loops;
+        region->rows > 1 && estimate.hot.shares_across_rows && estimate.has_loops;
 }
 
-void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
+static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_ir *ir = kernel->ir;
-    struct jet_kernel_traits *traits = &kernel->traits;
-    size_t row_size = jet_known_tile_size(kernel, traits->lane_dimension);
-    prepare_for_analysis(ir, region->scalar);
+    size_t lanes = kernel->traits.lanes;
+    size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
     /* Until its shape is chosen, a bundle has to be taken as having several columns and rows. */
     struct jet_shapes shapes;
     struct jet_bundle bundle = jet_describe_bundle(kernel, 2, may_use_rows(kernel) ? 2 : 1);
@@ -233,17 +264,64 @@ void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
     if (estimate.may_spin || loses)
         return;
 
-    bool has_tail = row_size == 0 || row_size % traits->lanes != 0;
-    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= traits->lanes))
+    bool has_tail = row_size == 0 || row_size % lanes != 0;
+    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= lanes))
         widen_fast_copy(kernel, region, &shapes, has_tail);
-    bool fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
-                           row_size % ((size_t)region->columns * traits->lanes) == 0;
-    if (!fast_covers_all) {
-        bundle = jet_describe_bundle(kernel, 1, 1);
-        bundle.partial = has_tail;
-        jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
-        region->general = jet_widen(&shapes, "general");
-    }
+    region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
+                              row_size % (region->columns * lanes) == 0;
+    if (region->fast_covers_all)
+        return;
+    bundle = jet_describe_bundle(kernel, 1, 1);
+    bundle.partial = has_tail;
+    jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+    region->general = jet_widen(&shapes, "general");
+}
+
+/* Code that is on wide vectors already keeps them, and may still run several work-items side by side. */
+static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *region)
+{
+    struct jet_ir *ir = kernel->ir;
+    struct jet_shapes shapes;
+    struct jet_bundle bundle = jet_describe_bundle(kernel, 2, 1);
+    jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+    struct jet_estimate estimate = jet_estimate(&shapes);
+    if (estimate.may_spin || estimate.hot.carried <= estimate.hot.work ||
+        estimate.size > MAX_SIZE_FOR_FAST_COPY)
+        return;
+
+    /* Guards are found by how ids run along the row, whose parts may start at any id. */
+    struct jet_bundle with_lanes = jet_describe_bundle(kernel, 2, 1);
+    with_lanes.lanes = 2;
+    set_ids(kernel, with_lanes.seeds, (struct jet_seed){.stride = 1},
+            (struct jet_seed){.stride = 1, .may_wrap = !kernel->facts.small_ids});
+    LLVMValueRef copy = jet_llvm_specialize(region->scalar, NULL, NULL);
+    prepare_for_analysis(ir, copy);
+    LLVMValueRef check = jet_assume_guards(ir, copy, &with_lanes);
+    jet_analyze_shapes(ir, &shapes, copy, &bundle);
+    estimate = jet_estimate(&shapes);
+    size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
+    size_t columns =
+        jet_min(choose_parts(kernel, &estimate), row_size ? power_of_two_below(row_size) : MAX_PARTS);
+    if (estimate.diverges || columns == 1)
+        return;
+    region->columns = (unsigned)columns;
+    shapes.bundle = jet_describe_bundle(kernel, region->columns, 1);
+    analyze_again(&shapes, NULL);
+    region->fast = jet_widen(&shapes, "fast");
+    region->fast_check = check;
+    region->fast_covers_all = !check && row_size && row_size % columns == 0;
+}
+
+void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
+{
+    struct jet_kernel_traits *traits = &kernel->traits;
+    if (traits->lanes == 1 && (!kernel->optimize || kernel->forced_width))
+        return;
+    prepare_for_analysis(kernel->ir, region->scalar);
+    if (traits->lanes > 1)
+        widen_across_lanes(kernel, region);
+    else if (kernel->info->private_size <= MAX_PRIVATE_SIZE)
+        interleave_work_items(kernel, region);
 
     uint32_t *size = traits->bundle_size;
     size[traits->lane_dimension] =

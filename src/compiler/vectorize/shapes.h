@@ -45,7 +45,7 @@ struct jet_bundle {
     unsigned columns;
     unsigned rows;
     bool partial; /* only the first few lanes may be on */
-    const struct jet_seed *seeds;
+    struct jet_seed *seeds;
 };
 
 struct jet_shapes {
