@@ -163,6 +163,11 @@ LLVMValueRef jet_build_binary_intrinsic(struct jet_ir *ir, const char *name, LLV
     return jet_build_intrinsic(ir, name, LLVMTypeOf(a), (LLVMValueRef[]){a, b}, 2);
 }
 
+LLVMValueRef jet_build_expectation(struct jet_ir *ir, LLVMValueRef condition, bool usual)
+{
+    return jet_build_binary_intrinsic(ir, "llvm.expect", condition, jet_constant(ir->i1, usual));
+}
+
 LLVMValueRef jet_build_copy(struct jet_ir *ir, LLVMValueRef instruction)
 {
     LLVMValueRef copy = LLVMInstructionClone(instruction);

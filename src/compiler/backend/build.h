@@ -38,6 +38,8 @@ LLVMValueRef jet_build_call(struct jet_ir *ir, LLVMValueRef function, LLVMValueR
 LLVMValueRef jet_build_intrinsic(struct jet_ir *ir, const char *name, LLVMTypeRef result,
                                  const LLVMValueRef *arguments, size_t count);
 LLVMValueRef jet_build_binary_intrinsic(struct jet_ir *ir, const char *name, LLVMValueRef a, LLVMValueRef b);
+/* The condition, with a hint at its usual outcome. */
+LLVMValueRef jet_build_expectation(struct jet_ir *ir, LLVMValueRef condition, bool usual);
 /* A copy of the instruction, with the same operands. */
 LLVMValueRef jet_build_copy(struct jet_ir *ir, LLVMValueRef instruction);
 

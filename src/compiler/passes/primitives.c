@@ -82,19 +82,41 @@ static int64_t known_parameter(const struct jet_launch_facts *facts, unsigned pa
     }
 }
 
+/* Groups too small to fill a vector run as one with their neighbours, if nothing but ids tells them apart. */
+static bool merges_groups(const struct jet_kernel *kernel)
+{
+    const uint16_t *size = kernel->facts.local_size;
+    unsigned lanes = kernel->ir->target->unit.bits / 32;
+    return kernel->shares_nothing && kernel->facts.no_offset && size[0] > 0 && size[0] < lanes &&
+           size[1] < lanes && size[2] < lanes;
+}
+
+static LLVMValueRef build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
+{
+    struct jet_ir *ir = kernel->ir;
+    int64_t known = known_parameter(&kernel->facts, parameter, dimension);
+    if (known >= 0)
+        return jet_i64(ir, known);
+    LLVMValueRef value = LLVMGetParam(kernel->body, parameter + dimension);
+    if (merges_groups(kernel) && (parameter == JET_LOCAL_ID || parameter == JET_GROUP_ID)) {
+        LLVMValueRef id = LLVMGetParam(kernel->body, JET_GLOBAL_ID + dimension);
+        value = LLVMBuildBinOp(ir->builder, parameter == JET_LOCAL_ID ? LLVMURem : LLVMUDiv, id,
+                               jet_constant(LLVMTypeOf(id), kernel->facts.local_size[dimension]), "");
+    }
+    return LLVMBuildZExtOrBitCast(ir->builder, value, ir->i64, "");
+}
+
 static LLVMValueRef lower_by_dimension(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
 {
     struct jet_ir *ir = kernel->ir;
     if (parameter != JET_GLOBAL_ID && parameter != JET_GLOBAL_SIZE && parameter != JET_GLOBAL_OFFSET)
-        kernel->traits.ignores_groups = false;
+        kernel->traits.any_local_size = false;
 
     /* Optimising the library may have merged calls for several dimensions into one. */
     LLVMValueRef dimension = LLVMGetOperand(call, 0);
     LLVMValueRef result = NULL;
     for (unsigned d = 0; d < 3; d++) {
-        int64_t known = known_parameter(&kernel->facts, parameter, d);
-        LLVMValueRef value = known >= 0 ? jet_i64(ir, known) : LLVMGetParam(kernel->body, parameter + d);
-        value = LLVMBuildZExtOrBitCast(ir->builder, value, ir->i64, "");
+        LLVMValueRef value = build_parameter(kernel, parameter, d);
         LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, dimension, jet_i32(ir, d), "");
         result = result ? LLVMBuildSelect(ir->builder, is_this, value, result, "") : value;
     }
@@ -188,6 +210,8 @@ void jet_lower_work_item_primitives(struct jet_kernel *kernel)
     bool has_local_memory = kernel->local_variables.count > 0;
     for (unsigned i = 0; i < kernel->info->arg_count; i++)
         has_local_memory |= kernel->info->args[i].kind == JET_ARG_LOCAL;
-    kernel->traits.ignores_groups = !kernel->has_barriers && !has_local_memory;
+    kernel->shares_nothing = !kernel->has_barriers && !has_local_memory;
+    kernel->traits.any_local_size = kernel->shares_nothing;
     lower_all(kernel, primitives, JET_COUNT(primitives), true);
+    kernel->traits.ignores_groups = kernel->traits.any_local_size || merges_groups(kernel);
 }

@@ -15,6 +15,8 @@ static const double DIVISION_COST = 8;
 static const double LIBRARY_CALL_COST = 40;
 static const double SHUFFLE_COST = 1.5;
 static const double MASK_COST = 3;
+/* For vectors so long that two of them, with a register for each element, leave none free. */
+static const double SPILL_FACTOR = 1.5;
 /* Per lane. */
 static const double STRIDED_COST = 0.75;
 static const double GATHER_COST = 1.25;
@@ -108,8 +110,10 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
         LLVMIsAShuffleVectorInst(instruction))
         return 0;
-    return operation_cost(instruction) *
-           registers_for(shapes, operated_type(instruction), shapes->bundle.lanes);
+    LLVMTypeRef type = operated_type(instruction);
+    bool spills = jet_element_count(type) >= shapes->ir->target->unit.registers / 2;
+    return operation_cost(instruction) * registers_for(shapes, type, shapes->bundle.lanes) *
+           (spills ? SPILL_FACTOR : 1);
 }
 
 static bool waits_on_memory(LLVMValueRef instruction)
@@ -216,6 +220,13 @@ static void count_work(const struct jet_shapes *shapes, LLVMValueRef instruction
     }
 }
 
+static bool usually_diverges(const struct jet_flow *flow, int index)
+{
+    const struct jet_block *block = &flow->blocks[index];
+    return block->divergent && !flow->blocks[block->successors[0]].is_rare &&
+           !flow->blocks[block->successors[1]].is_rare;
+}
+
 /* `header` is JET_NO_BLOCK for the whole function. */
 static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, int header)
 {
@@ -223,9 +234,9 @@ static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, in
     struct jet_hot_spot hot = {0};
     struct jet_values instructions = {0};
     for (int i = 0; i < flow->count; i++) {
-        if (flow->blocks[i].loop != header)
+        if (flow->blocks[i].loop != header || flow->blocks[i].is_rare)
             continue;
-        hot.diverges |= flow->blocks[i].divergent;
+        hot.diverges |= usually_diverges(flow, i);
         JET_EACH_INSTRUCTION (instruction, flow->blocks[i].ir)
             jet_values_add(shapes->ir, &instructions, instruction);
     }
@@ -236,7 +247,7 @@ static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, in
     for (size_t i = 0; i < instructions.count; i++) {
         time_instruction(shapes, instructions.items[i], i, &by_value, &timings[i]);
         if (header != JET_NO_BLOCK && i == phi_count && LLVMIsAPHINode(instructions.items[i]))
-            timings[phi_count++].carried = 0;
+            timings[phi_count++].carried = is_own_vector(shapes, instructions.items[i]) ? 0 : -1;
         jet_map_put(shapes->ir, &by_value, instructions.items[i], &timings[i]);
         count_work(shapes, instructions.items[i], &hot);
         hot.longest = fmax(hot.longest, timings[i].ready);
@@ -273,17 +284,22 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
             scalar_weights[i] *= TAKEN_SHARE;
         }
 
+        if (block->is_rare)
+            scalar_weights[i] = vector_weights[i] = 0;
+
         double scalar = 0;
         JET_EACH_INSTRUCTION (instruction, block->ir) {
             LLVMTypeRef type = operated_type(instruction);
             scalar += scalar_weights[i] * operation_cost(instruction) * registers_for(shapes, type, 1);
             estimate.vector += vector_weights[i] * vector_cost(shapes, instruction);
-            estimate.size += is_free(instruction) ? 0 : jet_element_count(type);
+            if (!is_free(instruction))
+                estimate.size +=
+                    shapes->bundle.lanes > 1 ? jet_element_count(type) : registers_for(shapes, type, 1);
             estimate.may_spin |= block->depth > 0 && waits_on_memory(instruction);
         }
         estimate.scalar += scalar;
         estimate.diverges |= block->divergent;
-        if (block->loop != JET_NO_BLOCK) {
+        if (block->loop != JET_NO_BLOCK && !block->is_rare) {
             loop_costs[block->loop] += scalar;
             if (hottest == JET_NO_BLOCK || loop_costs[block->loop] > loop_costs[hottest])
                 hottest = block->loop;

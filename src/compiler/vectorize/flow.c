@@ -92,6 +92,27 @@ static size_t word_count(const struct jet_flow *flow)
     return jet_divide_up((size_t)flow->count, 64);
 }
 
+static bool is_rare_edge(const struct jet_ir *ir, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    enum {
+        RARE_ODDS = 1000
+    };
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    LLVMValueRef weights =
+        LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(ir->context, "prof", strlen("prof")));
+    LLVMUseRef entrance = LLVMGetFirstUse(LLVMBasicBlockAsValue(to));
+    if (!weights || LLVMGetNumSuccessors(branch) != 2 || LLVMGetUser(entrance) != branch ||
+        LLVMGetNextUse(entrance))
+        return false;
+    /* The two weights come last. */
+    unsigned first = (unsigned)LLVMGetNumOperands(weights) - 2;
+    unsigned side = LLVMGetSuccessor(branch, 1) == to;
+    int64_t taken;
+    int64_t other;
+    return jet_constant_value(LLVMGetOperand(weights, first + side), &taken) &&
+           jet_constant_value(LLVMGetOperand(weights, first + !side), &other) && taken * RARE_ODDS <= other;
+}
+
 void jet_flow_init(struct jet_ir *ir, struct jet_flow *flow, LLVMValueRef function)
 {
     struct jet_llvm_block *described = JET_NEW(ir, struct jet_llvm_block, LLVMCountBasicBlocks(function));
@@ -104,6 +125,9 @@ void jet_flow_init(struct jet_ir *ir, struct jet_flow *flow, LLVMValueRef functi
         struct jet_block *block = &flow->blocks[i];
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->ir);
         block->waiting = JET_NEW(ir, uint64_t, word_count(flow));
+        if (i > 0)
+            block->is_rare = flow->blocks[block->parent].is_rare ||
+                             is_rare_edge(ir, flow->blocks[block->parent].ir, block->ir);
         block->successor_count = (unsigned)jet_min(LLVMGetNumSuccessors(terminator), 2);
         for (unsigned s = 0; s < block->successor_count; s++) {
             block->successors[s] = jet_flow_index(flow, LLVMGetSuccessor(terminator, s));

@@ -26,6 +26,7 @@ struct jet_block {
     unsigned depth;
     unsigned successor_count;
     int successors[2];
+    bool is_rare; /* by the weights on the branch that leads to it, or to a dominator */
 
     bool divergent; /* an input to jet_flow_schedule: lanes may differ at its branch */
 

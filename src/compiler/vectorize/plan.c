@@ -24,6 +24,7 @@ enum {
     OVERLAPPED_SIZE = 48,
     /* A bundle of fewer instructions than this spends too much of its time on checks and loop control. */
     SMALLEST_BUNDLE_SIZE = 24,
+    FEW_REGISTERS = 4,
 };
 
 /* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */
@@ -151,6 +152,12 @@ void jet_choose_lanes(struct jet_kernel *kernel)
     set_dimension(kernel, best_dimension, best_lanes);
 }
 
+/* The chain that a core has to wait for, since it cannot overlap it with the next turn or bundle. */
+static double exposed_latency(const struct jet_hot_spot *hot)
+{
+    return hot->size > OVERLAPPED_SIZE ? hot->longest : hot->carried;
+}
+
 /* More parts hide more latency, until the registers or the budget for code run out. */
 static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
 {
@@ -158,8 +165,7 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     if (kernel->forced_width)
         return jet_min(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, MAX_PARTS);
 
-    bool is_long = hot->size > OVERLAPPED_SIZE;
-    double waiting = is_long ? hot->longest : hot->carried;
+    double waiting = exposed_latency(hot);
     size_t wanted =
         power_of_two_above((size_t)ceil(fmin(LATENCY_MARGIN * waiting / (hot->work + 0.1), MAX_PARTS)));
     if (!hot->diverges)
@@ -169,12 +175,12 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
 
     /* Spilling costs less than waiting, where a chain is long and there is other work to spread it over. */
     size_t room = kernel->ir->target->unit.registers / jet_max(hot->pressure, 1);
-    if (is_long && hot->carried < hot->longest / 2)
+    if (hot->size > OVERLAPPED_SIZE && hot->pressure > FEW_REGISTERS && hot->carried < hot->longest / 2)
         room = jet_max(2 * room, 2);
     if (hot->diverges)
         room = jet_min(room, 2);
     size_t affordable = CODE_BUDGET / (estimate->size + 1);
-    if (hot->carried > 2 * hot->work)
+    if (waiting > 3 * hot->work)
         affordable *= 4;
     return power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
 }
@@ -285,7 +291,7 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
     struct jet_bundle bundle = jet_describe_bundle(kernel, 2, 1);
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
     struct jet_estimate estimate = jet_estimate(&shapes);
-    if (estimate.may_spin || estimate.hot.carried <= estimate.hot.work ||
+    if (estimate.may_spin || exposed_latency(&estimate.hot) <= 2 * estimate.hot.work ||
         estimate.size > MAX_SIZE_FOR_FAST_COPY)
         return;
 

@@ -196,7 +196,11 @@ static void widen_terminator(struct control *c, int index)
     if (block->successor_count == 2) {
         edges[0] = jet_new_block(w->ir, "");
         edges[1] = jet_new_block(w->ir, "");
-        LLVMBuildCondBr(w->builder, jet_scalar(w, LLVMGetCondition(terminator), 0), edges[0], edges[1]);
+        LLVMValueRef condition = jet_scalar(w, LLVMGetCondition(terminator), 0);
+        bool first_is_rare = c->flow->blocks[block->successors[0]].is_rare;
+        if (first_is_rare != c->flow->blocks[block->successors[1]].is_rare)
+            condition = jet_build_expectation(w->ir, condition, !first_is_rare);
+        LLVMBuildCondBr(w->builder, condition, edges[0], edges[1]);
     }
     for (unsigned s = 0; s < block->successor_count; s++) {
         LLVMPositionBuilderAtEnd(w->builder, edges[s]);
@@ -209,7 +213,7 @@ static void widen_terminator(struct control *c, int index)
 static bool needs_lanes(const struct control *c, int index)
 {
     const struct jet_block *block = &c->flow->blocks[index];
-    if (block->successor_count == 2 && !block->divergent)
+    if (block->is_rare || (block->successor_count == 2 && !block->divergent))
         return true;
     if (block->successor_count == 1 && c->flow->blocks[block->successors[0]].loop == block->successors[0])
         return true;
@@ -253,7 +257,8 @@ static void enter_block(struct control *c, int index)
     if (!state->has_lanes && needs_lanes(c, index)) {
         LLVMBasicBlockRef body = jet_new_block(w->ir, "");
         LLVMMoveBasicBlockAfter(body, state->start);
-        LLVMBuildCondBr(w->builder, jet_any_lane(w, w->mask, w->parts), body,
+        LLVMValueRef any = jet_any_lane(w, w->mask, w->parts);
+        LLVMBuildCondBr(w->builder, block->is_rare ? jet_build_expectation(w->ir, any, false) : any, body,
                         c->blocks[block->skip_to].start);
         LLVMPositionBuilderAtEnd(w->builder, body);
         state->has_lanes = true;

@@ -47,9 +47,7 @@ static void fork_access(const struct access *a, LLVMValueRef condition, emitter 
     unsigned count = w->parts * a->components;
     LLVMBasicBlockRef arms[2] = {jet_new_block(w->ir, "quick"), jet_new_block(w->ir, "general")};
     LLVMBasicBlockRef done = jet_new_block(w->ir, "");
-    LLVMValueRef expected =
-        jet_build_binary_intrinsic(w->ir, "llvm.expect", condition, jet_constant(w->ir->i1, 1));
-    LLVMBuildCondBr(w->builder, expected, arms[0], arms[1]);
+    LLVMBuildCondBr(w->builder, jet_build_expectation(w->ir, condition, true), arms[0], arms[1]);
 
     LLVMValueRef *values[2];
     for (unsigned arm = 0; arm < 2; arm++) {

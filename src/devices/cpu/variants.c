@@ -146,7 +146,7 @@ static const struct jet_variant *add_variant(struct cpu_kernel *kernel, const st
         .older = atomic_load(&kernel->newest),
     };
     variant->fell_back = retried;
-    if (variant->traits.ignores_groups)
+    if (variant->traits.any_local_size)
         memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
     kernel->variant_count++;
     atomic_store(&kernel->newest, variant);
@@ -159,7 +159,7 @@ static const struct jet_variant *search(struct cpu_kernel *kernel, const struct 
     unsigned count = 0;
     const struct jet_variant *newest = atomic_load(&kernel->newest);
     for (const struct jet_variant *variant = newest; variant; variant = variant->older, count++)
-        if (jet_facts_match(&variant->facts, facts, variant->traits.ignores_groups))
+        if (jet_facts_match(&variant->facts, facts, variant->traits.any_local_size))
             return variant;
     if (count < MAX_SPECIAL_VARIANTS)
         return NULL;
