@@ -40,6 +40,7 @@ struct jet_region {
     unsigned columns;
     unsigned rows;
     bool fast_covers_all;
+    bool checks_stretches;   /* the check costs too much to repeat for each bundle */
     LLVMValueRef fast;       /* a whole bundle, for which `fast_check` holds in every row */
     LLVMValueRef general;    /* one vector, with `count` lanes on */
     LLVMValueRef fast_check; /* whether the assumptions hold for a work-item and the next `count` */

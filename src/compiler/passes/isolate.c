@@ -67,6 +67,20 @@ void jet_isolate_variables(struct jet_ir *ir)
     jet_ir_retarget(ir);
 }
 
+/* Programs make an integer variable volatile to save a GPU's registers, which here only hides its stride. A
+ * volatile float stays, as it may be there to keep relaxed math from reordering a sum. */
+static void drop_volatile_from_integers(LLVMValueRef function)
+{
+    JET_EACH_BLOCK (block, function) {
+        JET_EACH_INSTRUCTION (access, block) {
+            bool is_move = LLVMIsALoadInst(access) || LLVMIsAStoreInst(access);
+            if (is_move && LLVMIsAAllocaInst(jet_accessed_pointer(access)) &&
+                LLVMGetTypeKind(jet_accessed_type(access)) == LLVMIntegerTypeKind)
+                LLVMSetVolatile(access, false);
+        }
+    }
+}
+
 static void prepare_user_function(struct jet_ir *ir, LLVMValueRef function)
 {
     jet_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
@@ -74,6 +88,7 @@ static void prepare_user_function(struct jet_ir *ir, LLVMValueRef function)
     /* `restrict` says nothing of other work-items, whose writes a barrier makes visible. */
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         jet_remove_attribute(function, i + 1, "noalias");
+    drop_volatile_from_integers(function);
     jet_guard_division(ir, function);
 }
 

@@ -207,6 +207,37 @@ static LLVMValueRef at_least(struct driver *d, LLVMValueRef value, int64_t least
     return LLVMBuildICmp(d->builder, LLVMIntSGE, value, jet_i32(d->ir, least), "");
 }
 
+static LLVMValueRef round_down(struct driver *d, LLVMValueRef value, int64_t power_of_two)
+{
+    return LLVMBuildAnd(d->builder, value, jet_i32(d->ir, -power_of_two), "");
+}
+
+/*
+ * How many work-items from here on pass the check, in whole bundles; at least one bundle does. The whole rest
+ * is tried, then all but the last bundle, as guards mostly bite at the end, and then half as many each time.
+ */
+static LLVMValueRef find_stretch(struct driver *d, const struct jet_region *region, struct place at,
+                                 int64_t width)
+{
+    struct jet_ir *ir = d->ir;
+    LLVMValueRef all = round_down(d, rest_of(d, 0, at.x), width);
+    LLVMValueRef length = jet_build_variable(ir, ir->i32, "stretch");
+    LLVMBuildStore(d->builder, all, length);
+    LLVMBasicBlockRef found = jet_new_block(ir, "");
+    LLVMBasicBlockRef probe = begin_block(d, "probe");
+    LLVMValueRef tried = jet_build_read(ir, length);
+    continue_if(d, at_least(d, tried, width + 1), found);
+    LLVMValueRef holds = check_rows(d, region->fast_check, region->rows, at, jet_build_step(ir, tried, -1));
+    continue_if(d, LLVMBuildNot(d->builder, holds, ""), found);
+    LLVMValueRef half = round_down(d, LLVMBuildLShr(d->builder, tried, jet_i32(ir, 1), ""), width);
+    LLVMValueRef was_all = LLVMBuildICmp(d->builder, LLVMIntEQ, tried, all, "");
+    LLVMBuildStore(d->builder,
+                   LLVMBuildSelect(d->builder, was_all, jet_build_step(ir, all, -width), half, ""), length);
+    LLVMBuildBr(d->builder, probe);
+    LLVMPositionBuilderAtEnd(d->builder, found);
+    return jet_build_read(ir, length);
+}
+
 static void run_fast_bundles(struct driver *d, const struct jet_region *region, struct place at,
                              LLVMValueRef x)
 {
@@ -214,11 +245,17 @@ static void run_fast_bundles(struct driver *d, const struct jet_region *region, 
     LLVMBasicBlockRef done = jet_new_block(d->ir, "");
     continue_if(d, at_least(d, rest_of(d, 1, at.y), region->rows), done);
     LLVMBasicBlockRef header = begin_block(d, "fast");
-    at.x = jet_build_read(d->ir, x);
+    LLVMValueRef start = at.x = jet_build_read(d->ir, x);
     continue_if(d, at_least(d, rest_of(d, 0, at.x), width), done);
     continue_if(d, check_rows(d, region->fast_check, region->rows, at, jet_i32(d->ir, width - 1)), done);
+
+    LLVMValueRef length =
+        region->checks_stretches ? find_stretch(d, region, at, width) : jet_i32(d->ir, width);
+    struct jet_loop stretch = jet_begin_loop(d->ir, length, width, "bundle");
+    at.x = LLVMBuildNSWAdd(d->builder, start, stretch.index, "");
     call_at(d, region->fast, at, jet_i32(d->ir, 0));
-    LLVMBuildStore(d->builder, LLVMBuildNSWAdd(d->builder, at.x, jet_i32(d->ir, width), ""), x);
+    jet_end_loop(d->ir, &stretch);
+    LLVMBuildStore(d->builder, LLVMBuildNSWAdd(d->builder, start, length, ""), x);
     LLVMBuildBr(d->builder, header);
     LLVMPositionBuilderAtEnd(d->builder, done);
 }

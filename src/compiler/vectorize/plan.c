@@ -23,8 +23,9 @@ enum {
     /* A core overlaps the turns of a loop, or successive bundles, of up to about this many instructions. */
     OVERLAPPED_SIZE = 48,
     /* A bundle of fewer instructions than this spends too much of its time on checks and loop control. */
-    SMALLEST_BUNDLE_SIZE = 24,
+    SMALLEST_BUNDLE_SIZE = 56,
     FEW_REGISTERS = 4,
+    CHEAP_CHECK_SIZE = 32,
 };
 
 /* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */
@@ -142,8 +143,9 @@ void jet_choose_lanes(struct jet_kernel *kernel)
             break;
 
         double gain = estimate.scalar / cost_per_item(kernel, &estimate);
-        if (kernel->forced_width ? best_lanes == 1
-                                 : gain > best_gain * (best_lanes > 1 ? OTHER_DIMENSION_PENALTY : 1)) {
+        if (dimension > 0 && lanes_for(kernel, 0) > 1)
+            gain /= OTHER_DIMENSION_PENALTY;
+        if (kernel->forced_width ? best_lanes == 1 : gain > best_gain) {
             best_dimension = dimension;
             best_lanes = lanes;
             best_gain = gain;
@@ -248,6 +250,8 @@ static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region
     analyze_again(shapes, NULL);
     region->fast = jet_widen(shapes, "fast");
     region->fast_check = check;
+    region->checks_stretches = check && kernel->traits.ignores_groups && !estimate.has_loops &&
+                               jet_instructions(kernel->ir, check).count > CHEAP_CHECK_SIZE;
     kernel->traits.reuses_across_rows |=
         region->rows > 1 && estimate.hot.shares_across_rows && estimate.has_loops;
 }

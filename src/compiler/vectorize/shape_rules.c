@@ -128,6 +128,13 @@ static struct jet_shape and_shape(const struct operation *op)
         return same_low_bits(op, moving);
     if (!op->right_is_constant || op->left.trust == JET_VARYING)
         return likely_follows(op->left, op->right);
+    /* Below the stride's lowest bit, all lanes are the same. */
+    uint64_t shared = ((uint64_t)op->left.stride & -(uint64_t)op->left.stride) - 1;
+    if (op->left.trust == JET_EXACT && ((uint64_t)op->constant & ~shared) == 0)
+        return (struct jet_shape){.trust = JET_EXACT};
+    if (op->left.trust == JET_EXACT && ((uint64_t)op->constant | shared) == UINT64_MAX)
+        return op->left;
+
     unsigned span = span_bits(op, op->left);
     uint64_t low = span < 64 ? (UINT64_C(1) << span) - 1 : UINT64_MAX;
     uint64_t kept = (uint64_t)op->constant & low;
@@ -135,7 +142,7 @@ static struct jet_shape and_shape(const struct operation *op)
         return uniform_per_part();
     if (op->bits == 64 && (uint32_t)op->constant == UINT32_MAX)
         return same_low_half(op->left);
-    uint64_t changing = low & ~((op->left.stride & -(uint64_t)op->left.stride) - 1);
+    uint64_t changing = low & ~shared;
     if ((kept & changing) == changing)
         return likely(op->left.stride);
     return (kept & changing) == 0 ? likely(0) : varying;

@@ -296,6 +296,28 @@ static void emit_gather_or_scatter(const struct access *a, unsigned part, LLVMVa
     }
 }
 
+/* Gathers the aligned words that the bytes lie in, which is in no other page. */
+static void emit_byte_gather(const struct access *a, unsigned part, LLVMValueRef *results)
+{
+    struct jet_widener *w = a->w;
+    LLVMBuilderRef builder = w->builder;
+    LLVMTypeRef words = LLVMVectorType(w->ir->i32, w->lanes);
+    LLVMValueRef start =
+        LLVMBuildPtrToInt(builder, jet_scalar(w, a->plan.small_object, part), w->ir->i32, "");
+    LLVMValueRef offsets = narrow_offsets(a, a->pointer, part);
+    for (unsigned k = 0; k < a->components; k++) {
+        LLVMValueRef offset = jet_build_step(w->ir, offsets, k);
+        LLVMValueRef within = LLVMBuildAdd(builder, offset, jet_build_splat(w->ir, start, w->lanes), "");
+        within = LLVMBuildAnd(builder, within, jet_constant(words, 3), "");
+        LLVMValueRef pointers = address_at(a, part, LLVMBuildSub(builder, offset, within, ""), true);
+        LLVMValueRef found =
+            jet_build_intrinsic(w->ir, "llvm.masked.gather", words,
+                                (LLVMValueRef[]){pointers, a->mask[part], LLVMConstNull(words)}, 3);
+        found = LLVMBuildLShr(builder, found, LLVMBuildShl(builder, within, jet_constant(words, 3), ""), "");
+        results[k] = LLVMBuildTrunc(builder, found, LLVMVectorType(a->element, w->lanes), "");
+    }
+}
+
 static void emit_unmasked_lanes(struct access a, LLVMValueRef *results)
 {
     a.mask = NULL;
@@ -316,6 +338,9 @@ static void emit_apart(struct access a, LLVMValueRef *results)
                            !jet_is_transposed(a.w->shapes, jet_accessed_type(a.instruction));
     if (has_instruction && (a.mask || a.plan.kind == JET_ACCESS_SCATTERED))
         each_part(&a, emit_gather_or_scatter, results);
+    else if (!a.stored && a.mask && a.element_size == 1 && a.plan.small_object && unit->has_gather &&
+             a.w->lanes >= 4)
+        each_part(&a, emit_byte_gather, results);
     else
         each_part(&a, emit_lanes, results);
 }
