@@ -18,7 +18,7 @@ static const struct jet_vector_unit x86_units[] = {
 static const struct jet_vector_unit neon = {"+neon", "advsimd", 128, 32, 0, false, false, false, true};
 
 /* Our vectorizer has made these choices already. */
-static const char x86_tuning[] = ",+fast-gather,-prefer-256-bit";
+static const char x86_tuning[] = "+fast-gather,-prefer-256-bit";
 
 static void start_llvm(void)
 {
@@ -35,20 +35,44 @@ static void start_llvm(void)
     LLVMParseCommandLineOptions(JET_COUNT(options), options, NULL);
 }
 
-static LLVMTargetMachineRef create_machine(LLVMTargetRef architecture, const char *triple, const char *cpu,
-                                           bool is_x86, bool optimize)
+/* With `on_host`, a named CPU loses the features that the host lacks, so that its code can always run. */
+static void create_machine(struct jet_target *target, LLVMTargetRef architecture, const char *triple,
+                           const char *cpu, bool on_host, bool optimize)
 {
+    bool is_x86 = strncmp(triple, "x86", 3) == 0;
     char *host_cpu = LLVMGetHostCPUName();
     char *host_features = LLVMGetHostCPUFeatures();
     struct jet_bytes features = {0};
-    jet_bytes_printf(&features, "%s%s", *cpu ? "" : host_features, is_x86 ? x86_tuning : "");
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
-        architecture, triple, *cpu ? cpu : host_cpu, jet_bytes_text(&features),
+    for (char *rest = on_host ? host_features : NULL; rest;) {
+        const char *feature = strsep(&rest, ",");
+        if (!*cpu || *feature == '-')
+            jet_bytes_printf(&features, "%s,", feature);
+    }
+    jet_bytes_printf(&features, "%s", is_x86 ? x86_tuning : "");
+    target->machine = LLVMCreateTargetMachine(
+        architecture, triple, *cpu || !on_host ? cpu : host_cpu, jet_bytes_text(&features),
         optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
     jet_bytes_free(&features);
     LLVMDisposeMessage(host_features);
     LLVMDisposeMessage(host_cpu);
-    return machine;
+
+    target->unit = neon;
+    for (size_t i = JET_COUNT(x86_units); is_x86 && i-- > 0;)
+        if (jet_llvm_has_features(target->machine, x86_units[i].feature))
+            target->unit = x86_units[i];
+}
+
+/* The vector unit is what a CPU is named for, so it is not given up in silence. */
+static bool keeps_vector_unit(const struct jet_target *target, LLVMTargetRef architecture, const char *triple,
+                              const char *cpu, struct jet_bytes *log)
+{
+    struct jet_target named;
+    create_machine(&named, architecture, triple, cpu, false, false);
+    jet_target_finish(&named);
+    if (named.unit.feature != target->unit.feature)
+        jet_bytes_printf(log, "the CPU '%s' needs instructions that this one lacks (%s); see JETCL_CPU\n",
+                         cpu, named.unit.feature);
+    return named.unit.feature == target->unit.feature;
 }
 
 bool jet_target_init(struct jet_target *target, const char *triple, const char *cpu, bool optimize,
@@ -60,18 +84,18 @@ bool jet_target_init(struct jet_target *target, const char *triple, const char *
     char *chosen = triple ? LLVMNormalizeTargetTriple(triple) : LLVMGetDefaultTargetTriple();
     LLVMTargetRef architecture;
     char *error = NULL;
-    *target = (struct jet_target){.unit = neon};
+    *target = (struct jet_target){0};
     if (LLVMGetTargetFromTriple(chosen, &architecture, &error)) {
         jet_bytes_printf(log, "%s\n", error);
         LLVMDisposeMessage(error);
     } else if (*cpu && !jet_llvm_knows_cpu(architecture, chosen, cpu)) {
-        jet_bytes_printf(log, "'%s' is not the name of a CPU for %s\n", cpu, chosen);
+        jet_bytes_printf(log, "'%s' is not the name of a CPU for %s; see JETCL_CPU\n", cpu, chosen);
     } else {
-        bool is_x86 = strncmp(chosen, "x86", 3) == 0;
-        target->machine = create_machine(architecture, chosen, cpu, is_x86, optimize);
-        for (size_t i = JET_COUNT(x86_units); is_x86 && i-- > 0;)
-            if (jet_llvm_has_features(target->machine, x86_units[i].feature))
-                target->unit = x86_units[i];
+        create_machine(target, architecture, chosen, cpu, !triple, optimize);
+        if (*cpu && !triple && !keeps_vector_unit(target, architecture, chosen, cpu, log)) {
+            jet_target_finish(target);
+            target->machine = NULL;
+        }
     }
     LLVMDisposeMessage(chosen);
     return target->machine != NULL;

@@ -22,7 +22,8 @@ struct jet_target {
     struct jet_vector_unit unit;
 };
 
-/* An empty `cpu` is the host's, and a NULL `triple` too. On failure the log says why. */
+/* With a NULL `triple` the code is for the host to run, and an empty `cpu` is the host's. On failure the log
+ * says why. */
 bool jet_target_init(struct jet_target *target, const char *triple, const char *cpu, bool optimize,
                      struct jet_bytes *log);
 void jet_target_finish(struct jet_target *target);

@@ -7,6 +7,7 @@
 #include "support/arith.h"
 
 #include <getopt.h>
+#include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,19 +15,30 @@
 
 static const char usage[] =
     "usage: jetcl-opt --pass=PASS [OPTION...] FILE.ll\n"
-    "       jetcl-opt [--stop-after=STEP] [OPTION...] FILE.cl\n"
-    "  PASS  guard-division, lower-sleef, normalize-addresses, unlock-local-atomics, widen-masks,\n"
-    "        print-shapes or widen. The last two take the parameter %x along lanes and %y along rows.\n"
-    "  STEP  isolate, flatten, optimize, lay-out, split, vectorize, loops, clean-up or lower.\n"
-    "        Without one, the result is assembly.\n"
-    "  --cpu=NAME --triple=TRIPLE --width=N --rows=N --partial\n"
-    "  --kernel=NAME --options=TEXT --dimensions=N --local-size=X[,Y[,Z]] --no-facts\n";
+    "       jetcl-opt [--stop-after=STEP | --plan] [OPTION...] FILE.cl\n"
+    "\n"
+    "PASS runs on each function: guard-division, lower-sleef, normalize-addresses, unlock-local-atomics,\n"
+    "widen-masks, print-shapes or widen. The last two take the parameter %x along lanes, %y along rows.\n"
+    "STEP is isolate, flatten, optimize, lay-out, split, vectorize, loops, clean-up or lower.\n"
+    "--plan prints only what the vectorizer chose. With neither, the result is assembly.\n"
+    "\n"
+    "  --cpu=NAME --triple=TRIPLE  the target; the host by default\n"
+    "  --width=N                   work-items along a row of a bundle, as with JETCL_WIDTH\n"
+    "For FILE.ll:\n"
+    "  --rows=N                    rows of a bundle\n"
+    "  --partial                   only the first few lanes may be on\n"
+    "For FILE.cl:\n"
+    "  --kernel=NAME               one kernel, rather than each in turn\n"
+    "  --options=TEXT              build options\n"
+    "  --dimensions=N              of the launch; 1 by default\n"
+    "  --local-size=X[,Y[,Z]]      of the launch; unknown by default\n"
+    "  --no-facts                  allow for offsets, large ids, and large or overlapping buffers\n";
 
 static struct {
     const char *pass, *stop_after, *cpu, *triple, *kernel, *options;
     unsigned width, rows, dimensions;
     uint16_t local_size[3];
-    bool partial, no_facts;
+    int plan, partial, no_facts;
 } settings = {.cpu = "", .rows = 1, .dimensions = 1};
 
 static void print_and_free(char *text)
@@ -83,7 +95,7 @@ static void widen(struct jet_ir *ir, LLVMValueRef function)
     LLVMDeleteFunction(function);
 }
 
-static bool run_pass(struct jet_ir *ir)
+static void run_pass(struct jet_ir *ir)
 {
     static const struct {
         const char *name;
@@ -102,7 +114,7 @@ static bool run_pass(struct jet_ir *ir)
         chosen++;
     if (chosen == JET_COUNT(passes)) {
         jet_ir_fail(ir, "there is no such pass", NULL);
-        return false;
+        return;
     }
 
     jet_ir_retarget(ir);
@@ -114,21 +126,33 @@ static bool run_pass(struct jet_ir *ir)
         passes[chosen].run(ir, functions.items[i]);
     if (passes[chosen].run != print_shapes)
         print_and_free(LLVMPrintModuleToString(ir->module));
-    return ir->failure.size == 0;
+
+    char *error = NULL;
+    if (LLVMVerifyModule(ir->module, LLVMReturnStatusAction, &error))
+        jet_ir_fail(ir, error, NULL);
+    LLVMDisposeMessage(error);
+}
+
+static void print_plan(const struct jet_kernel *kernel)
+{
+    printf("; lanes %u along dimension %u\n", kernel->traits.lanes, kernel->traits.lane_dimension);
+    printf("; %llu private bytes, %llu bytes of group state\n",
+           (unsigned long long)kernel->traits.private_size, (unsigned long long)kernel->state_size);
+    for (unsigned i = 0; i < kernel->region_count; i++) {
+        const struct jet_region *region = &kernel->regions[i];
+        printf("; region %u: %u x %u%s%s%s%s\n", i, region->columns, region->rows,
+               region->fast ? " fast" : "", region->fast_check ? " checked" : "",
+               region->general ? " general" : "", region->idle_check ? " idle" : "");
+    }
 }
 
 static bool stop_if_asked(const struct jet_observer *observer, const struct jet_kernel *kernel,
                           const char *step)
 {
     (void)observer;
-    if (strcmp(step, "vectorize") == 0) {
-        printf("; lanes %u along dimension %u\n", kernel->traits.lanes, kernel->traits.lane_dimension);
-        for (unsigned i = 0; i < kernel->region_count; i++) {
-            const struct jet_region *region = &kernel->regions[i];
-            printf("; region %u: %u x %u%s%s%s%s\n", i, region->columns, region->rows,
-                   region->fast ? " fast" : "", region->fast_check ? " checked" : "",
-                   region->general ? " general" : "", region->idle_check ? " idle" : "");
-        }
+    if (settings.plan && strcmp(step, "vectorize") == 0) {
+        print_plan(kernel);
+        return false;
     }
     if (!settings.stop_after || strcmp(step, settings.stop_after) != 0)
         return true;
@@ -136,34 +160,55 @@ static bool stop_if_asked(const struct jet_observer *observer, const struct jet_
     return false;
 }
 
-static bool compile_kernel(struct jet_ir *ir, const struct jet_module *module)
+static struct jet_launch_facts launch_facts(void)
 {
-    struct jet_kernel kernel = {.ir = ir, .forced_width = settings.width};
-    for (uint32_t i = module->kernel_count; i-- > 0;)
-        if (!settings.kernel || strcmp(settings.kernel, module->kernels[i].name) == 0)
-            kernel.info = &module->kernels[i];
-    if (!kernel.info) {
-        jet_ir_fail(ir, "there is no such kernel", NULL);
-        return false;
-    }
-    kernel.optimize = jet_wants_optimization(ir->module, kernel.info->name);
+    struct jet_launch_facts facts = {0};
     if (!settings.no_facts)
-        kernel.facts =
-            (struct jet_launch_facts){.flat = {false, settings.dimensions < 2, settings.dimensions < 3},
-                                      .knows_flatness = true,
-                                      .no_offset = true,
-                                      .small_ids = true,
-                                      .small_buffers = true,
-                                      .disjoint_buffers = true};
+        facts = (struct jet_launch_facts){.flat = {false, settings.dimensions < 2, settings.dimensions < 3},
+                                          .knows_flatness = true,
+                                          .no_offset = true,
+                                          .small_ids = true,
+                                          .small_buffers = true,
+                                          .disjoint_buffers = true};
     for (unsigned d = 0; d < 3 && settings.local_size[0]; d++)
-        kernel.facts.local_size[d] = settings.local_size[d] ? settings.local_size[d] : 1;
+        facts.local_size[d] = settings.local_size[d] ? settings.local_size[d] : 1;
+    return facts;
+}
+
+static void compile_kernel(struct jet_ir *ir, const struct jet_kernel_info *info)
+{
+    struct jet_kernel kernel = {.ir = ir,
+                                .info = info,
+                                .facts = launch_facts(),
+                                .forced_width = settings.width,
+                                .optimize = jet_wants_optimization(ir->module, info->name)};
+    printf("; kernel %s\n", info->name);
+    if (!jet_compile_kernel(&kernel, &(struct jet_observer){stop_if_asked}))
+        return;
 
     struct jet_bytes assembly = {0};
-    if (jet_compile_kernel(&kernel, &(struct jet_observer){stop_if_asked}) &&
-        jet_generate_code(ir, LLVMAssemblyFile, &assembly))
-        fputs(assembly.data, stdout);
+    if (settings.stop_after)
+        jet_ir_fail(ir, "there is no such step", NULL);
+    else if (jet_generate_code(ir, LLVMAssemblyFile, &assembly))
+        fputs(jet_bytes_text(&assembly), stdout);
     jet_bytes_free(&assembly);
-    return ir->failure.size == 0;
+}
+
+/* Works on a copy of the module. Without a kernel, runs the pass. */
+static bool transform(LLVMModuleRef module, const struct jet_target *target,
+                      const struct jet_kernel_info *kernel, struct jet_bytes *log)
+{
+    struct jet_ir ir;
+    jet_ir_init(&ir, LLVMCloneModule(module), target);
+    if (kernel)
+        compile_kernel(&ir, kernel);
+    else
+        run_pass(&ir);
+    bool done = ir.failure.size == 0;
+    if (!done)
+        jet_bytes_printf(log, "%s\n", jet_bytes_text(&ir.failure));
+    jet_ir_finish(&ir);
+    return done;
 }
 
 static bool read_no_include(const char *path, struct jet_clang_file *file)
@@ -209,52 +254,101 @@ static bool process(const char *path, struct jet_bytes *log)
         return false;
 
     LLVMContextSetDiscardValueNames(context, false);
-    struct jet_ir ir;
-    jet_ir_init(&ir, module, &target);
-    bool done = described ? compile_kernel(&ir, described) : run_pass(&ir);
-    jet_bytes_append(log, ir.failure.data, ir.failure.size);
-    jet_ir_finish(&ir);
-    return done;
+    if (!described)
+        return transform(module, &target, NULL, log);
+
+    bool found = false;
+    for (uint32_t i = 0; i < described->kernel_count; i++) {
+        if (settings.kernel && strcmp(settings.kernel, described->kernels[i].name) != 0)
+            continue;
+        if (!transform(module, &target, &described->kernels[i], log))
+            return false;
+        found = true;
+    }
+    if (!found)
+        jet_bytes_printf(log, "%s has no such kernel\n", path);
+    return found;
+}
+
+static bool parse_number(const char *text, unsigned limit, unsigned *number)
+{
+    char *end;
+    unsigned long value = strtoul(text, &end, 10);
+    *number = (unsigned)value;
+    return *end == '\0' && value >= 1 && value <= limit;
+}
+
+static bool parse_local_size(char *text)
+{
+    for (settings.dimensions = 0; text; settings.dimensions++) {
+        unsigned size;
+        if (settings.dimensions == 3 || !parse_number(strsep(&text, ","), JET_MAX_GROUP_SIZE, &size))
+            return false;
+        settings.local_size[settings.dimensions] = (uint16_t)size;
+    }
+    return true;
 }
 
 static bool parse_arguments(int count, char **arguments)
 {
+    enum {
+        MAX_WIDTH = 128,
+        MAX_ROWS = 8,
+    };
     static const struct option options[] = {
-        {"pass", 1, NULL, 'p'},
-        {"stop-after", 1, NULL, 's'},
-        {"cpu", 1, NULL, 'c'},
-        {"triple", 1, NULL, 't'},
-        {"kernel", 1, NULL, 'k'},
-        {"options", 1, NULL, 'o'},
-        {"width", 1, NULL, 'w'},
-        {"rows", 1, NULL, 'r'},
-        {"dimensions", 1, NULL, 'd'},
-        {"local-size", 1, NULL, 'l'},
-        {"partial", 0, NULL, 'P'},
-        {"no-facts", 0, NULL, 'n'},
+        {"pass", required_argument, NULL, 'p'},
+        {"stop-after", required_argument, NULL, 's'},
+        {"cpu", required_argument, NULL, 'c'},
+        {"triple", required_argument, NULL, 't'},
+        {"kernel", required_argument, NULL, 'k'},
+        {"options", required_argument, NULL, 'o'},
+        {"width", required_argument, NULL, 'w'},
+        {"rows", required_argument, NULL, 'r'},
+        {"dimensions", required_argument, NULL, 'd'},
+        {"local-size", required_argument, NULL, 'l'},
+        {"plan", no_argument, &settings.plan, true},
+        {"partial", no_argument, &settings.partial, true},
+        {"no-facts", no_argument, &settings.no_facts, true},
         {0},
     };
-    for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
-        unsigned number = optarg ? (unsigned)strtoul(optarg, NULL, 10) : 0;
-        settings.pass = option == 'p' ? optarg : settings.pass;
-        settings.stop_after = option == 's' ? optarg : settings.stop_after;
-        settings.cpu = option == 'c' ? optarg : settings.cpu;
-        settings.triple = option == 't' ? optarg : settings.triple;
-        settings.kernel = option == 'k' ? optarg : settings.kernel;
-        settings.options = option == 'o' ? optarg : settings.options;
-        settings.width = option == 'w' ? number : settings.width;
-        settings.rows = option == 'r' ? number : settings.rows;
-        settings.dimensions = option == 'd' ? number : settings.dimensions;
-        settings.partial |= option == 'P';
-        settings.no_facts |= option == 'n';
-        for (unsigned d = 0; option == 'l' && optarg && d < 3; d++) {
-            settings.local_size[d] = (uint16_t)strtoul(strsep(&optarg, ","), NULL, 10);
-            settings.dimensions = d + 1;
+    bool valid = true;
+    for (int option; valid && (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
+        switch (option) {
+        case 'p':
+            settings.pass = optarg;
+            break;
+        case 's':
+            settings.stop_after = optarg;
+            break;
+        case 'c':
+            settings.cpu = optarg;
+            break;
+        case 't':
+            settings.triple = optarg;
+            break;
+        case 'k':
+            settings.kernel = optarg;
+            break;
+        case 'o':
+            settings.options = optarg;
+            break;
+        case 'w':
+            valid = parse_number(optarg, MAX_WIDTH, &settings.width) && jet_is_power_of_two(settings.width);
+            break;
+        case 'r':
+            valid = parse_number(optarg, MAX_ROWS, &settings.rows);
+            break;
+        case 'd':
+            valid = parse_number(optarg, 3, &settings.dimensions);
+            break;
+        case 'l':
+            valid = parse_local_size(optarg);
+            break;
+        default:
+            valid = option == 0;
         }
-        if (option == '?')
-            return false;
     }
-    return optind + 1 == count;
+    return valid && optind + 1 == count;
 }
 
 int main(int count, char **arguments)
