@@ -26,7 +26,20 @@ workloads = [
   'transpose',
 ]
 
-yardstick_sources = files(
+# Each is extra/workloads/NAME.c with extra/kernels/NAME.cl.
+extra_workloads = [
+  'crc32',
+  'dct8x8',
+  'lennard_jones',
+  'median3x3',
+  'path_cost',
+  'sgemm_blocked',
+  'sobel',
+  'thermal',
+]
+
+bench_needs = [opencl_loader, libm]
+bench_harness = static_library('bench-harness',
   'src/check.c',
   'src/device.c',
   'src/dispatch.c',
@@ -35,28 +48,35 @@ yardstick_sources = files(
   'src/job.c',
   'src/launch.c',
   'src/main.c',
-  'src/registry.c',
   'src/report.c',
   'src/rng.c',
-  'src/source.c',
   'src/startup.c',
   'src/storage.c',
   'src/throughput.c',
   'src/timing.c',
-)
-workload_list = ''
-foreach name : workloads
-  yardstick_sources += files('workloads' / name + '.c')
-  workload_list += 'X(@0@) '.format(name)
-endforeach
-
-configure_file(output: 'config.h', configuration: {
-  'KERNEL_DIR': '"@0@"'.format(meson.current_source_dir() / 'kernels'),
-  'FOR_EACH_WORKLOAD(X)': workload_list,
-})
-
-# Contraction is off so that the host references do not depend on the host compiler.
-yardstick = executable('yardstick', yardstick_sources,
   c_args: '-ffp-contract=off',
-  include_directories: 'src',
-  dependencies: [opencl_loader, libm])
+  dependencies: bench_needs)
+
+yardsticks = []
+foreach program, set : {
+  'yardstick': {'folder': '.', 'names': workloads},
+  'yardstick-extra': {'folder': 'extra', 'names': extra_workloads},
+}
+  set_sources = files('src/registry.c', 'src/source.c')
+  workload_list = ''
+  foreach name : set['names']
+    set_sources += files(set['folder'] / 'workloads' / name + '.c')
+    workload_list += 'X(@0@) '.format(name)
+  endforeach
+
+  # Contraction is off so that the host references do not depend on the host compiler.
+  yardsticks += executable(program, set_sources,
+    c_args: [
+      '-ffp-contract=off',
+      '-DKERNEL_DIR="@0@"'.format(meson.current_source_dir() / set['folder'] / 'kernels'),
+      '-DFOR_EACH_WORKLOAD(X)=' + workload_list,
+    ],
+    include_directories: 'src',
+    link_whole: bench_harness,
+    dependencies: bench_needs)
+endforeach

@@ -17,11 +17,13 @@ harness = declare_dependency(
 subdir('api')
 subdir('cases')
 
-foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
-  test('workloads_' + name, find_program('harness/workloads.sh'),
-    args: yardstick,
-    suite: 'workloads',
-    kwargs: through_loader + {'env': through_loader['env'] + width})
+foreach yardstick : yardsticks
+  foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
+    test(yardstick.name() + '_' + name, find_program('harness/workloads.sh'),
+      args: yardstick,
+      suite: 'workloads',
+      kwargs: through_loader + {'env': through_loader['env'] + width})
+  endforeach
 endforeach
 
 test('builtin_completeness', find_program('builtins/completeness.py'),

@@ -1,6 +1,5 @@
 #include "registry.h"
 
-#include "config.h"
 #include "report.h"
 
 #include <string.h>

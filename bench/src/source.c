@@ -1,6 +1,5 @@
 #include "source.h"
 
-#include "config.h"
 #include "report.h"
 
 #include <inttypes.h>
