@@ -13,7 +13,60 @@ enum {
     /* Buffers that all start on a huge page would compete for the same cache sets, index for index. */
     COLOUR_STEP = 4096 + 5 * JET_STORAGE_ALIGNMENT,
     COLOURS = 8,
+    KEPT_MAPPINGS = 4,
+    LARGEST_KEPT = 128 << 20,
 };
+
+/*
+ * Programs often free a buffer and make one of the same size, and clearing fresh pages for it costs more than
+ * most kernels. So a few mappings are kept, with their size in their first bytes. The system may take their
+ * memory back at any time.
+ */
+static size_t *_Atomic kept[KEPT_MAPPINGS];
+
+static void unmap_kept(size_t *block)
+{
+    if (block)
+        munmap(block, *block);
+}
+
+static void *take_kept(size_t mapped_size)
+{
+    for (size_t i = 0; i < KEPT_MAPPINGS; i++) {
+        size_t *block = atomic_exchange(&kept[i], NULL);
+        if (block && *block == mapped_size)
+            return block;
+        unmap_kept(atomic_exchange(&kept[i], block));
+    }
+    return NULL;
+}
+
+static void *map(size_t mapped_size)
+{
+    void *block = take_kept(mapped_size);
+    for (size_t dropped = 0; !block; dropped++) {
+        block = mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (block != MAP_FAILED || dropped == KEPT_MAPPINGS)
+            return block == MAP_FAILED ? NULL : block;
+        block = NULL;
+        unmap_kept(atomic_exchange(&kept[dropped], NULL));
+    }
+    return block;
+}
+
+static void unmap(size_t *block, size_t mapped_size)
+{
+    static atomic_uint next_place;
+
+    if (mapped_size > LARGEST_KEPT) {
+        munmap(block, mapped_size);
+        return;
+    }
+    /* Writing to a page takes it back from the system. */
+    madvise(block, mapped_size, MADV_FREE);
+    *block = mapped_size;
+    unmap_kept(atomic_exchange(&kept[atomic_fetch_add(&next_place, 1) % KEPT_MAPPINGS], block));
+}
 
 struct jet_storage jet_storage_allocate(size_t size)
 {
@@ -29,8 +82,8 @@ struct jet_storage jet_storage_allocate(size_t size)
     size_t colour = (size_t)(atomic_fetch_add(&next_colour, 1) % COLOURS) * COLOUR_STEP;
     size_t used = jet_round_up(colour + size, HUGE_PAGE);
     size_t mapped_size = used + HUGE_PAGE;
-    char *block = mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
+    char *block = map(mapped_size);
+    if (!block)
         return (struct jet_storage){0};
 
     char *start = block + (-(uintptr_t)block % HUGE_PAGE);
@@ -41,7 +94,7 @@ struct jet_storage jet_storage_allocate(size_t size)
 void jet_storage_free(struct jet_storage *storage)
 {
     if (storage->mapped_size)
-        munmap(storage->block, storage->mapped_size);
+        unmap(storage->block, storage->mapped_size);
     else
         free(storage->block);
     *storage = (struct jet_storage){0};
