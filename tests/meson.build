@@ -15,6 +15,7 @@ harness = declare_dependency(
   dependencies: harness_needs)
 
 subdir('api')
+subdir('generated')
 subdir('cases')
 
 foreach yardstick : yardsticks

@@ -1,0 +1,152 @@
+/* Chooses what kind of kernel to write and what memory it gets, and puts its source together. */
+#include "generator.h"
+
+#include <string.h>
+
+struct generator gen;
+
+static struct type random_element_type(void)
+{
+    if (chance(8))
+        return SCALAR(RECORD);
+    struct type type = chance(25) ? gen.callee_type : random_type();
+    /* A store of three components may write anything to the fourth. */
+    type.count += type.count == 3;
+    return type;
+}
+
+static struct argument *add_buffer(const char *space, const char *name, enum argument_kind kind,
+                                   struct type type)
+{
+    return add_argument(text("%s%s %s *", kind == ARGUMENT_INPUT ? "const " : "", space, type_name(type)),
+                        name, kind, type);
+}
+
+static void add_input(const char *name)
+{
+    struct variable input = {.name = name, .type = random_element_type(), .role = INPUT};
+    input.space = chance(12) ? "constant" : "global";
+    input.buffer = add_buffer(input.space, name, ARGUMENT_INPUT, input.type);
+    EACH_LAUNCH (l)
+        input.buffer->values[l] = between(1, 300);
+    add_argument("int ", element_count(&input), ARGUMENT_NUMBER, SCALAR(INT));
+    add_variable(input);
+}
+
+static struct variable owned_array(const char *name, enum role role, struct type type)
+{
+    struct variable array = {
+        .name = name, .type = type, .role = role, .space = role == TILE ? "local" : "global"};
+    array.length = role == TILE ? ONE_OF(1, 1, 1, 2, 3) : ONE_OF(1, 1, 1, 1, 2, 2, 3, 4, 4, 9);
+    array.length = type_size(type) > 32 ? 1 : array.length;
+    array.order = ONE_OF(ASCENDING, ASCENDING, ASCENDING, ASCENDING, DESCENDING, ROTATED);
+    array.planar = chance(30);
+    array.gap = role == OUTPUT && !array.planar && chance(15);
+    array.buffer = add_buffer(array.space, name, role == TILE ? ARGUMENT_LOCAL : ARGUMENT_OUTPUT, type);
+    EACH_LAUNCH (l) {
+        int64_t owners = role == TILE ? MAX_GROUP_SIZE : find_argument("total")->values[l];
+        array.buffer->values[l] = owners * (array.length + array.gap) - array.gap;
+    }
+    return array;
+}
+
+static void add_output(const char *name)
+{
+    struct variable output = owned_array(name, OUTPUT, random_element_type());
+    add_variable(output);
+    if (!chance(25))
+        return;
+    output.name = text("%s_twin", name);
+    memcpy(add_buffer("global", output.name, ARGUMENT_TWIN, output.type)->values, output.buffer->values,
+           sizeof output.buffer->values);
+    add_variable(output);
+}
+
+static void add_memory(void)
+{
+    for (int i = between(2, 3); i > 0; i--)
+        add_input(text("in%d", i));
+    for (int i = between(1, 2); i > 0; i--)
+        add_output(text("out%d", i));
+    if (gen.uses_barriers)
+        add_variable(owned_array("tile1", TILE, SCALAR(UINT)));
+    if (gen.uses_barriers && chance(50))
+        add_variable(owned_array("tile2", TILE, random_type()));
+
+    struct argument *notice = add_buffer("local", "notice", ARGUMENT_LOCAL, SCALAR(UINT));
+    struct argument *counters = add_buffer("global", "counters", ARGUMENT_OUTPUT, SCALAR(UINT));
+    struct argument *result = add_buffer("global", "result", ARGUMENT_OUTPUT, SCALAR(UINT));
+    EACH_LAUNCH (l) {
+        notice->values[l] = 1;
+        counters->values[l] = COUNTER_COUNT;
+        result->values[l] = find_argument("total")->values[l];
+    }
+}
+
+static const char *joined(const char *list, const char *item)
+{
+    return text("%s%s%s", list, *list ? ", " : "", item);
+}
+
+/* Drops the arguments that the code does not use, and makes some local ones variables of the kernel. */
+static const char *assemble(const char *callee, const char *body)
+{
+    struct test_case *test = gen.test;
+    callee = mentions(body, "callee") ? callee : "";
+    const char *code = text("%s%s", callee, body);
+    const char *parameters = "", *callee_parameters = "", *callee_arguments = "";
+    unsigned kept = 0;
+    for (unsigned i = 0; i < test->argument_count; i++) {
+        struct argument argument = test->arguments[i];
+        bool is_variable = chance(60) && argument.kind == ARGUMENT_LOCAL;
+        if (argument.kind == ARGUMENT_INPUT)
+            memcpy(test->arguments[i + 1].values, argument.values, sizeof argument.values);
+        if (!mentions(code, argument.name) && !mentions(code, text("%s_twin", argument.name)))
+            continue;
+        callee_parameters = joined(callee_parameters, argument.declaration);
+        callee_arguments = joined(callee_arguments, argument.name);
+        if (is_variable) {
+            body = text("local %s %s[%ld];\n%s", type_name(argument.type), argument.name, argument.values[0],
+                        body);
+        } else {
+            parameters = joined(parameters, argument.declaration);
+            test->arguments[kept++] = argument;
+        }
+    }
+    test->argument_count = kept;
+
+    if (*callee)
+        callee = text("#define ARGUMENTS %s\n%suint callee(%s, private %s *operand)\n{\n%s}\n",
+                      callee_arguments, chance(20) ? "__attribute__((noinline)) " : "", callee_parameters,
+                      type_name(gen.callee_type), callee);
+    const char *source = text("%skernel void generated(%s)\n{\n%s}\n", callee, parameters, body);
+    return indented(text("#pragma OPENCL FP_CONTRACT OFF\n%s%s",
+                         mentions(source, "record") ? RECORD_DEFINITION : "", source));
+}
+
+const struct test_case *generate_case(const struct recipe *recipe)
+{
+    static struct test_case test;
+    forget_texts();
+    start_choices(recipe, &test.outline);
+    gen = (struct generator){.test = &test, .scope = {.target_count = FIRST_LABEL_TARGET, .repeats = 1}};
+    gen.uses_groups = chance(60);
+    gen.uses_barriers = gen.uses_groups && chance(65);
+    gen.callee_has_barriers = gen.uses_barriers && chance(60);
+    gen.is_modern = chance(50);
+    gen.is_relative = chance(35);
+    gen.counter_atomic = random_atomic();
+    gen.callee_type = random_type();
+    test.seed = recipe->seed;
+    test.options = gen.is_modern ? "-w -cl-std=CL3.0" : "-w";
+    test.dimensions = ONE_OF(1, 1, 1, 2, 2, 2, 3);
+    test.argument_count = 0;
+
+    choose_launches();
+    add_numbers_and_ids();
+    add_memory();
+    const char *callee = chance(35) ? callee_body() : "";
+    gen.has_callee = *callee;
+    test.source = assemble(callee, kernel_body(callee));
+    return &test;
+}

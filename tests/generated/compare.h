@@ -1,0 +1,46 @@
+/* Runs a case unoptimised, which is the oracle, and then in the ways under test. */
+#pragma once
+
+#include "case.h"
+
+enum {
+    MAX_DETAIL = 2000,
+};
+
+enum build {
+    BUILD_ORACLE,
+    BUILD_DEFAULT,
+    BUILD_FORCED,
+    BUILD_COUNT
+};
+
+enum outcome {
+    AGREES,
+    DIFFERS,
+    FALLS_BACK,
+    IS_REFUSED,
+    CRASHES,
+    HANGS
+};
+
+struct step {
+    enum build build;
+    unsigned launch;
+};
+
+struct verdict {
+    enum outcome outcome;
+    struct step step; /* kept up to date, so that it is right after a crash too */
+    char detail[MAX_DETAIL + 1];
+};
+
+struct comparison {
+    const char *oracle_platform; /* part of its name; NULL for JetCL */
+    const char *source;          /* in place of the generated one, if not NULL */
+    bool has_one_step;
+    struct step step;
+};
+
+void compare(const struct test_case *test, const struct comparison *how, struct verdict *verdict);
+/* The environment variables and options that set the build apart. */
+const char *describe_build(const struct test_case *test, enum build build);
