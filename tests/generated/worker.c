@@ -8,11 +8,14 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    HANG_SECONDS = 60,
+    HANG_SECONDS = 120,
+    /* Of the worker's own processor time, which goes to kernels. A busy machine does not add to it. */
+    SPIN_SECONDS = 2,
 };
 
 static struct mailbox {
@@ -28,6 +31,9 @@ static void serve(int socket)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     for (char byte; read(socket, &byte, 1) == 1;) {
+        /* Another platform may compile in this process. */
+        time_t limit = mailbox->how.oracle_platform ? HANG_SECONDS : SPIN_SECONDS;
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = limit}, NULL);
         compare(generate_case(&mailbox->recipe), &mailbox->how, &mailbox->verdict);
         send(socket, &byte, 1, MSG_NOSIGNAL);
     }
@@ -82,6 +88,7 @@ struct verdict judge(const struct recipe *recipe, const struct comparison *how)
     int status = reap_worker();
     if (WIFEXITED(status))
         errx(2, "the worker gave up on seed %lu", recipe->seed);
+    hangs |= WTERMSIG(status) == SIGPROF;
     struct verdict verdict = {.outcome = hangs ? HANGS : CRASHES, .step = mailbox->verdict.step};
     snprintf(verdict.detail, sizeof verdict.detail, "%s", hangs ? "no answer" : strsignal(WTERMSIG(status)));
     return verdict;
