@@ -10,6 +10,7 @@ api_suites = [
   'platform',
   'sub_devices',
   'svm',
+  'vectorizer_faults',
 ]
 
 foreach name : api_suites

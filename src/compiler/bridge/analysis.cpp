@@ -1,6 +1,7 @@
 #include "compiler/bridge/llvm.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -29,6 +30,13 @@ size_t jet_llvm_describe_blocks(LLVMValueRef function, jet_llvm_block *blocks)
                            wrap(outer ? outer->getHeader() : nullptr)};
     }
     return count;
+}
+
+bool jet_llvm_is_irreducible(LLVMValueRef function)
+{
+    Function &body = *unwrap<Function>(function);
+    ReversePostOrderTraversal<Function *> order(&body);
+    return containsIrreducibleCFG<const BasicBlock *>(order, LoopInfo(DominatorTree(body)));
 }
 
 bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const char *cpu)

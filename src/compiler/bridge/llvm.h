@@ -19,6 +19,7 @@ struct jet_llvm_block {
 
 /* The reachable blocks in reverse post-order. Returns their number. */
 size_t jet_llvm_describe_blocks(LLVMValueRef function, struct jet_llvm_block *blocks);
+bool jet_llvm_is_irreducible(LLVMValueRef function);
 
 bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const char *cpu);
 /* `features` reads like "+avx2,+fma". */

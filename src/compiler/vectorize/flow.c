@@ -16,7 +16,10 @@ void jet_canonicalize_flow(struct jet_ir *ir, LLVMValueRef function)
             LLVMBuildRetVoid(ir->builder);
         }
     }
-    jet_run_passes(ir, function, "fix-irreducible,mergereturn,loop-simplify,lcssa");
+    /* fix-irreducible loses phi operands where one branch leads to two entries of a cycle. */
+    if (jet_llvm_is_irreducible(function))
+        jet_run_passes(ir, function, "break-crit-edges,fix-irreducible");
+    jet_run_passes(ir, function, "mergereturn,loop-simplify,lcssa");
 }
 
 int jet_flow_index(const struct jet_flow *flow, LLVMBasicBlockRef block)
