@@ -28,13 +28,21 @@ workloads = [
 
 # Each is extra/workloads/NAME.c with extra/kernels/NAME.cl.
 extra_workloads = [
+  'binary_search',
+  'compact',
+  'conv_layer',
   'crc32',
   'dct8x8',
+  'dot_product',
+  'floyd_warshall',
+  'gemv_transposed',
+  'lattice_boltzmann',
   'lennard_jones',
   'median3x3',
   'path_cost',
   'sgemm_blocked',
   'sobel',
+  'spmv_group',
   'thermal',
 ]
 
