@@ -59,6 +59,7 @@ struct jet_kernel {
     struct jet_values local_variables; /* as globals, until the body is flat */
     uint32_t *local_offsets;
     bool has_barriers;
+    bool returns_early;   /* some work-items may have left the kernel before a barrier */
     bool shares_nothing;  /* it has neither barriers nor local memory */
     bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
     unsigned row_dimension;

@@ -7,6 +7,7 @@ backend_sources = files(
   '../passes/guard_division.c',
   '../passes/isolate.c',
   '../passes/kernel_body.c',
+  '../passes/live_values.c',
   '../passes/lower_sleef.c',
   '../passes/normalize_addresses.c',
   '../passes/primitives.c',

@@ -60,7 +60,7 @@ static void analyze(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueRef f
     }
     jet_canonicalize_flow(ir, function);
     jet_normalize_addresses(ir, function);
-    struct jet_bundle bundle = {lanes, width / lanes, settings.rows, settings.partial, seeds};
+    struct jet_bundle bundle = {lanes, width / lanes, settings.rows, settings.partial, seeds, 0};
     jet_analyze_shapes(ir, shapes, function, &bundle);
 }
 

@@ -2,41 +2,19 @@
  * Cut the body into regions: all that can be reached from the start, or from one barrier, without crossing
  * another. Regions may share blocks. Each runs for the whole group, and leaves the number of the next.
  *
- * A value that lives across a barrier is recomputed if that is cheap, kept once if it is the same for the
- * whole group, and otherwise kept in each work-item's private memory.
- *
  * Needs: jet_place_private_memory.
  */
-#include "compiler/backend/kernel.h"
+#include "compiler/passes/barriers.h"
+
 #include "compiler/passes/passes.h"
-#include "compiler/vectorize/objects.h"
 #include "support/arith.h"
 
 enum {
-    MAX_RECOMPUTED_INSTRUCTIONS = 12,
     /* Code that regions share is copied into each, unless this many instructions follow it. */
     MAX_SHARED_INSTRUCTIONS = 200,
 };
 
-#define NOTE_SLOT "jet.slot"
-
-struct split {
-    struct jet_kernel *kernel;
-    struct jet_ir *ir;
-    struct jet_shapes group; /* with the whole group as one bundle */
-    struct jet_shapes lanes;
-    /* The first block of each region but region 0. Its only predecessor ends in the barrier. */
-    LLVMBasicBlockRef *starts;
-    unsigned count;
-    unsigned *region_at; /* by place in the flow: the region that starts there, or 0 */
-    struct jet_values *predecessors;
-    unsigned *visited;
-    unsigned visit;
-    int *pending;
-    struct jet_map objects; /* what each pointer points into */
-};
-
-static void analyze_group(struct split *s)
+static void analyze_group(struct jet_split *s)
 {
     struct jet_seed *seeds = JET_NEW(s->ir, struct jet_seed, LLVMCountParams(s->kernel->body));
     for (unsigned i = JET_LOCAL_ID; i < JET_GROUP_ID; i++)
@@ -55,7 +33,7 @@ static bool is_barrier(LLVMValueRef instruction)
  * Where paths from different barriers meet with the whole group, one more barrier changes no result. Without
  * it, a row of optional barriers would copy the rest of the kernel once for each.
  */
-static void add_barriers_at_meetings(struct split *s, LLVMValueRef barrier)
+static void add_barriers_at_meetings(struct jet_split *s, LLVMValueRef barrier)
 {
     const struct jet_flow *flow = &s->group.flow;
     unsigned *following = JET_NEW(s->ir, unsigned, (size_t)flow->count);
@@ -96,7 +74,49 @@ static void add_barriers_at_meetings(struct split *s, LLVMValueRef barrier)
     }
 }
 
-static void cut_blocks(struct split *s)
+/* The branch, of a dominator, by which some work-items return before they reach the block. May be NULL. */
+static LLVMValueRef early_return_above(const struct jet_split *s, const struct jet_block *block)
+{
+    const struct jet_block *parent = &s->group.flow.blocks[block->parent];
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->ir);
+    LLVMUseRef entrance = LLVMGetFirstUse(LLVMBasicBlockAsValue(block->ir));
+    if (!parent->divergent || LLVMGetUser(entrance) != branch || LLVMGetNextUse(entrance))
+        return NULL;
+    LLVMBasicBlockRef other = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block->ir);
+    bool returns = LLVMIsAReturnInst(LLVMGetFirstInstruction(other));
+    return returns && jet_can_recompute(s, LLVMGetCondition(branch)) ? branch : NULL;
+}
+
+/*
+ * `if (id >= n) return;` before a barrier is undefined, but GPUs take it and programs rely on that. Repeating
+ * the test after each barrier keeps those work-items out of the later regions.
+ */
+static bool repeat_early_returns(struct jet_split *s, const struct jet_values *barriers)
+{
+    struct jet_values repeats = {0}; /* pairs of a barrier and a branch */
+    for (size_t i = 0; i < barriers->count; i++) {
+        const struct jet_block *block = jet_flow_block_of(&s->group.flow, barriers->items[i]);
+        for (; block->masked; block = &s->group.flow.blocks[block->parent]) {
+            LLVMValueRef branch = early_return_above(s, block);
+            if (branch) {
+                jet_values_add(s->ir, &repeats, barriers->items[i]);
+                jet_values_add(s->ir, &repeats, branch);
+            }
+        }
+    }
+    for (size_t i = 0; i < repeats.count; i += 2) {
+        LLVMBasicBlockRef block = LLVMGetInstructionParent(repeats.items[i]);
+        LLVMBasicBlockRef rest = jet_llvm_split_block(LLVMGetNextInstruction(repeats.items[i]));
+        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
+        LLVMPositionBuilderAtEnd(s->ir->builder, block);
+        LLVMValueRef branch = jet_build_copy(s->ir, repeats.items[i + 1]);
+        LLVMSetSuccessor(
+            branch, LLVMIsAReturnInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0))) != NULL, rest);
+    }
+    return repeats.count > 0;
+}
+
+static void cut_blocks(struct jet_split *s)
 {
     struct jet_values instructions = jet_instructions(s->ir, s->kernel->body);
     s->starts = JET_NEW(s->ir, LLVMBasicBlockRef, instructions.count);
@@ -109,7 +129,7 @@ static void cut_blocks(struct split *s)
     }
 }
 
-static void index_blocks(struct split *s)
+static void index_blocks(struct jet_split *s)
 {
     const struct jet_flow *flow = &s->group.flow;
     size_t count = (size_t)flow->count;
@@ -125,194 +145,7 @@ static void index_blocks(struct split *s)
                            LLVMBasicBlockAsValue(flow->blocks[i].ir));
 }
 
-static LLVMBasicBlockRef block_of_use(LLVMValueRef user, unsigned operand)
-{
-    return LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, operand) : LLVMGetInstructionParent(user);
-}
-
-static void mark_live(struct split *s, LLVMBasicBlockRef block, LLVMBasicBlockRef home, int *pending_count)
-{
-    int index = jet_flow_index(&s->group.flow, block);
-    if (block == home || s->visited[index] == s->visit)
-        return;
-    s->visited[index] = s->visit;
-    s->pending[(*pending_count)++] = index;
-}
-
-/* Marks as visited the blocks that the value is live into. True if a region starts with one of them. */
-static bool crosses_barrier(struct split *s, LLVMValueRef value)
-{
-    LLVMBasicBlockRef home = LLVMGetInstructionParent(value);
-    int pending_count = 0;
-    s->visit++;
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(user); k++)
-            if (LLVMGetOperand(user, k) == value)
-                mark_live(s, block_of_use(user, k), home, &pending_count);
-    }
-    bool crosses = false;
-    while (pending_count > 0) {
-        int index = s->pending[--pending_count];
-        crosses |= s->region_at[index] != 0;
-        for (size_t i = 0; i < s->predecessors[index].count; i++)
-            mark_live(s, LLVMValueAsBasicBlock(s->predecessors[index].items[i]), home, &pending_count);
-    }
-    return crosses;
-}
-
-typedef LLVMValueRef (*use_builder)(struct split *s, LLVMValueRef value, LLVMValueRef context);
-
-/* Gives each use outside the value's own block what `build` emits there. */
-static void replace_distant_uses(struct split *s, LLVMValueRef value, use_builder build, LLVMValueRef context)
-{
-    struct jet_values users = jet_users(s->ir, value);
-    JET_EACH_VALUE (user, users) {
-        for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(user); k++) {
-            if (LLVMGetOperand(user, k) != value || block_of_use(user, k) == LLVMGetInstructionParent(value))
-                continue;
-            jet_position_for_operand(s->ir, user, k);
-            LLVMValueRef replacement = build(s, value, context);
-            /* A phi lists a block twice if both its branches lead there, and needs one value for both. */
-            for (unsigned same = k; same < (unsigned)LLVMGetNumOperands(user); same++)
-                if (LLVMGetOperand(user, same) == value && block_of_use(user, same) == block_of_use(user, k))
-                    LLVMSetOperand(user, same, replacement);
-        }
-    }
-}
-
-static bool is_cheap(LLVMValueRef value)
-{
-    /* A second freeze could choose another value. */
-    return LLVMIsAInstruction(value) && !LLVMIsAPHINode(value) && !LLVMIsAFreezeInst(value) &&
-           jet_llvm_is_speculatable(value) && !jet_llvm_may_read_memory(value) &&
-           (!LLVMIsACallInst(value) || jet_is_kind(value, LLVMIntegerTypeKind));
-}
-
-/* Whether the value is at hand after a barrier, or costs next to nothing to keep. */
-static bool is_leaf(const struct split *s, LLVMValueRef value)
-{
-    if (!LLVMIsAInstruction(value))
-        return true;
-    /* Copies made here have no shape, and are cheap. */
-    const struct jet_shape *shape = jet_map_get(&s->group.by_value, value);
-    return shape && jet_is_uniform(*shape) && !is_cheap(value);
-}
-
-static bool can_recompute(const struct split *s, LLVMValueRef value, int *budget)
-{
-    if (!is_cheap(value) || --*budget < 0)
-        return false;
-    for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(value); k++)
-        if (!is_leaf(s, LLVMGetOperand(value, k)) && !can_recompute(s, LLVMGetOperand(value, k), budget))
-            return false;
-    return true;
-}
-
-static LLVMValueRef build_again(struct split *s, LLVMValueRef value, LLVMValueRef context)
-{
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(value); k++)
-        if (!is_leaf(s, LLVMGetOperand(value, k)))
-            LLVMSetOperand(copy, k, build_again(s, LLVMGetOperand(value, k), context));
-    LLVMInsertIntoBuilder(s->ir->builder, copy);
-    return copy;
-}
-
-/* A pointer is kept as an offset from this, so that it is still seen to point into it. May be NULL. */
-static LLVMValueRef object_for_offset(const struct split *s, LLVMValueRef value)
-{
-    LLVMValueRef object = jet_map_get(&s->objects, value);
-    return object && !LLVMIsAInstruction(object) ? object : NULL;
-}
-
-static LLVMValueRef encode(struct split *s, LLVMValueRef value)
-{
-    LLVMBuilderRef builder = s->ir->builder;
-    LLVMValueRef object = object_for_offset(s, value);
-    if (object)
-        return LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, value, s->ir->i64, ""),
-                            LLVMBuildPtrToInt(builder, object, s->ir->i64, ""), "");
-    if (jet_element_type(LLVMTypeOf(value)) == s->ir->i1)
-        return LLVMBuildZExt(builder, value, jet_type_like(LLVMTypeOf(value), s->ir->i32), "");
-    return value;
-}
-
-static LLVMValueRef build_decoded(struct split *s, LLVMValueRef value, LLVMValueRef variable)
-{
-    LLVMValueRef kept = jet_build_read(s->ir, variable);
-    if (LLVMTypeOf(kept) == LLVMTypeOf(value))
-        return kept;
-    if (!jet_is_kind(value, LLVMPointerTypeKind))
-        return LLVMBuildTrunc(s->ir->builder, kept, LLVMTypeOf(value), "");
-    LLVMValueRef object =
-        LLVMBuildPointerCast(s->ir->builder, object_for_offset(s, value), LLVMTypeOf(value), "");
-    return jet_build_offset(s->ir, object, kept);
-}
-
-static void keep(struct split *s, LLVMValueRef value, int64_t slot)
-{
-    struct jet_kernel *kernel = s->kernel;
-    struct jet_ir *ir = s->ir;
-    kernel->pointers_escape |= jet_is_kind(value, LLVMPointerTypeKind) && !object_for_offset(s, value);
-    jet_position_after(ir, value);
-    LLVMValueRef encoded = encode(s, value);
-    LLVMTypeRef type = LLVMTypeOf(encoded);
-    LLVMValueRef variable = jet_build_variable(ir, type, "");
-    LLVMBuildStore(ir->builder, encoded, variable);
-    replace_distant_uses(s, value, build_decoded, variable);
-
-    bool is_shared = jet_is_uniform(jet_shape_of(&s->group, value));
-    struct jet_shape shape = jet_shape_of(&s->lanes, value);
-    uint64_t size = jet_size_of(ir, type);
-    uint64_t place = is_shared ? kernel->state_size : jet_reserve_private(kernel, size, 4);
-    kernel->state_size += is_shared ? size : 0;
-    for (unsigned region = 1; region < s->count; region++) {
-        int start = jet_flow_index(&s->group.flow, s->starts[region]);
-        if (s->visited[start] != s->visit)
-            continue;
-        LLVMBasicBlockRef before = LLVMValueAsBasicBlock(s->predecessors[start].items[0]);
-        LLVMPositionBuilderBefore(ir->builder, LLVMGetBasicBlockTerminator(before));
-        LLVMValueRef address =
-            is_shared ? jet_build_step(ir, LLVMGetParam(kernel->body, JET_STATE_OUT), (int64_t)place)
-                      : jet_build_private_address(kernel, place, size);
-        jet_set_note(ir, jet_build_store(ir, jet_build_read(ir, variable), address, 1), NOTE_SLOT, slot);
-
-        LLVMPositionBuilderBefore(ir->builder, LLVMGetFirstInstruction(s->starts[region]));
-        address = is_shared ? jet_build_step(ir, LLVMGetParam(kernel->body, JET_STATE_IN), (int64_t)place)
-                            : jet_build_private_address(kernel, place, size);
-        LLVMValueRef restored = jet_build_load(ir, type, address, 1);
-        jet_set_note(ir, restored, NOTE_SLOT, slot);
-        if (!is_shared && shape.trust != JET_VARYING && (shape.stride != 0 || jet_is_lane_uniform(shape)))
-            jet_set_note(ir, restored, JET_NOTE_STRIDE, shape.stride);
-        LLVMBuildStore(ir->builder, restored, variable);
-    }
-}
-
-static void carry_values(struct split *s)
-{
-    struct jet_values instructions = jet_instructions(s->ir, s->kernel->body);
-    JET_EACH_VALUE (value, instructions) {
-        int budget = MAX_RECOMPUTED_INSTRUCTIONS;
-        if (can_recompute(s, value, &budget) && crosses_barrier(s, value))
-            replace_distant_uses(s, value, build_again, NULL);
-    }
-    /* What was recomputed may have left its operands unused. */
-    for (size_t i = instructions.count; i-- > 0;) {
-        if (is_cheap(instructions.items[i]) && !LLVMGetFirstUse(instructions.items[i])) {
-            LLVMInstructionEraseFromParent(instructions.items[i]);
-            instructions.items[i] = NULL;
-        }
-    }
-    for (size_t i = instructions.count; i-- > 0;)
-        if (instructions.items[i] && jet_is_kind(instructions.items[i], LLVMPointerTypeKind))
-            jet_map_put(s->ir, &s->objects, instructions.items[i], jet_find_object(instructions.items[i]));
-    for (size_t i = 0; i < instructions.count; i++)
-        if (instructions.items[i] && crosses_barrier(s, instructions.items[i]))
-            keep(s, instructions.items[i], (int64_t)i);
-}
-
-static void find_successors(struct split *s, struct jet_region *region, int start)
+static void find_successors(struct jet_split *s, struct jet_region *region, int start)
 {
     const struct jet_flow *flow = &s->group.flow;
     region->successors = JET_NEW(s->ir, unsigned, s->count + 1);
@@ -337,7 +170,7 @@ static void find_successors(struct split *s, struct jet_region *region, int star
 }
 
 /* Makes each barrier a return, and the body start at the region that its parameter names. */
-static void rewire(struct split *s)
+static void rewire(struct jet_split *s)
 {
     struct jet_ir *ir = s->ir;
     LLVMValueRef body = s->kernel->body;
@@ -361,28 +194,18 @@ static void rewire(struct split *s)
         LLVMAddCase(choice, jet_i32(ir, region), s->starts[region]);
 }
 
-static void drop_idle_saves(struct jet_ir *ir, LLVMValueRef function)
-{
-    struct jet_values instructions = jet_instructions(ir, function);
-    JET_EACH_VALUE (store, instructions) {
-        int64_t saved;
-        int64_t restored;
-        if (LLVMIsAStoreInst(store) && jet_get_note(ir, store, NOTE_SLOT, &saved) &&
-            jet_get_note(ir, LLVMGetOperand(store, 0), NOTE_SLOT, &restored) && saved == restored)
-            LLVMInstructionEraseFromParent(store);
-    }
-}
-
-static void analyze(struct split *s)
+static void analyze(struct jet_split *s)
 {
     struct jet_kernel *kernel = s->kernel;
     jet_canonicalize_flow(s->ir, kernel->body);
     jet_normalize_addresses(s->ir, kernel->body);
     LLVMValueRef barrier = LLVMGetNamedFunction(s->ir->module, "__jet_barrier");
-    if (jet_users(s->ir, barrier).count > 2) {
-        analyze_group(s);
-        add_barriers_at_meetings(s, barrier);
-    }
+    struct jet_values barriers = jet_users(s->ir, barrier);
+    analyze_group(s);
+    add_barriers_at_meetings(s, barrier);
+    kernel->returns_early = repeat_early_returns(s, &barriers);
+    if (kernel->returns_early)
+        jet_canonicalize_flow(s->ir, kernel->body);
     cut_blocks(s);
     analyze_group(s);
     if (kernel->traits.lanes > 1) {
@@ -402,11 +225,11 @@ void jet_split_at_barriers(struct jet_kernel *kernel)
         return;
     }
 
-    struct split s = {.kernel = kernel, .ir = ir};
+    struct jet_split s = {.kernel = kernel, .ir = ir};
     kernel->traits.keeps_group_slots = true;
     kernel->state_size = sizeof(uint32_t);
     analyze(&s);
-    carry_values(&s);
+    jet_carry_values(&s);
     kernel->region_count = s.count;
     kernel->regions = JET_NEW(ir, struct jet_region, s.count);
     for (unsigned i = 0; i < s.count; i++)
@@ -418,7 +241,7 @@ void jet_split_at_barriers(struct jet_kernel *kernel)
             jet_llvm_specialize(kernel->body, LLVMGetParam(kernel->body, JET_REGION), jet_i32(ir, i));
         LLVMSetValueName2(function, "region", sizeof "region" - 1);
         jet_run_passes(ir, function, "mem2reg");
-        drop_idle_saves(ir, function);
+        jet_drop_idle_saves(ir, function);
         kernel->regions[i].scalar = function;
     }
 }

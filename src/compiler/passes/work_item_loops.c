@@ -252,7 +252,9 @@ static void run_fast_bundles(struct driver *d, const struct jet_region *region, 
     LLVMValueRef length =
         region->checks_stretches ? find_stretch(d, region, at, width) : jet_i32(d->ir, width);
     struct jet_loop stretch = jet_begin_loop(d->ir, length, width, "bundle");
-    at.x = LLVMBuildNSWAdd(d->builder, start, stretch.index, "");
+    /* If a bundle is a whole row, its masks are constants. */
+    bool fills_row = jet_known_tile_size(d->kernel, d->order[0]) == width;
+    at.x = fills_row ? jet_i32(d->ir, 0) : LLVMBuildNSWAdd(d->builder, start, stretch.index, "");
     call_at(d, region->fast, at, jet_i32(d->ir, 0));
     jet_end_loop(d->ir, &stretch);
     LLVMBuildStore(d->builder, LLVMBuildNSWAdd(d->builder, start, length, ""), x);

@@ -9,8 +9,9 @@ enum {
     MAX_ROUNDS = 4,
     MAX_ASSUMPTIONS = 48,
     ADDRESS_DEPTH = 6,
+    SHORT_ROW = 32,
     /* Dividing by a smaller constant, too few bundles would have one quotient. */
-    SHORTEST_ROW = 128,
+    SMALLEST_DIVISOR = 128,
     /* A constant up to this is taken for the near edge of the range, which most work-items are beyond. */
     EDGE_SIZE = 16,
 };
@@ -73,9 +74,12 @@ static void assume(struct assumer *a, LLVMValueRef value, LLVMValueRef holds, LL
 static bool is_edge(const struct assumer *a, const struct jet_row_condition *condition)
 {
     int64_t bound;
+    /* In a short row, most bundles hold the one work-item that `==` picks out. */
+    unsigned row_size = a->shapes.bundle.row_size;
+    if (condition->predicate == LLVMIntNE)
+        return row_size > 0 && row_size <= SHORT_ROW && LLVMIsConstant(condition->bound);
     return jet_constant_value(condition->bound, &bound) && bound >= -EDGE_SIZE && bound <= EDGE_SIZE &&
-           jet_is_below(condition->predicate) == (jet_shape_of(&a->shapes, condition->moving).stride >= 0) &&
-           condition->predicate != LLVMIntNE;
+           jet_is_below(condition->predicate) == (jet_shape_of(&a->shapes, condition->moving).stride >= 0);
 }
 
 /* Assumes those comparisons that must all hold for the outcome. False if there are none. */
@@ -191,7 +195,7 @@ static void assume_one_quotient(struct assumer *a, LLVMValueRef division)
     int64_t constant;
     if (jet_shape_of(&a->shapes, dividend).stride != 1 || !jet_moves_evenly(&a->shapes, dividend) ||
         !jet_is_fixed_in_row(&a->shapes, divisor) ||
-        (jet_constant_value(divisor, &constant) && constant < SHORTEST_ROW))
+        (jet_constant_value(divisor, &constant) && constant < SMALLEST_DIVISOR))
         return;
 
     /* With all values positive, signed and unsigned division agree. */

@@ -11,6 +11,7 @@ static const double LOOP_WEIGHT = 8;
 static const double OPERATIONS_PER_CYCLE = 2;
 static const double ARITHMETIC_LATENCY = 4;
 static const double LOAD_LATENCY = 7;
+static const double GATHER_LATENCY = 20;
 static const double DIVISION_COST = 8;
 static const double LIBRARY_CALL_COST = 40;
 static const double SHUFFLE_COST = 1.5;
@@ -141,7 +142,7 @@ static bool is_ragged(const struct jet_shapes *shapes, int header)
     return false;
 }
 
-static double latency_of(LLVMValueRef instruction)
+static double latency_of(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
     double cost = operation_cost(instruction);
     LLVMTypeKind kind = LLVMGetTypeKind(jet_element_type(operated_type(instruction)));
@@ -150,7 +151,7 @@ static double latency_of(LLVMValueRef instruction)
     bool moves = LLVMIsASelectInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
                  LLVMIsAInsertElementInst(instruction);
     if (LLVMIsALoadInst(instruction))
-        return LOAD_LATENCY;
+        return LOAD_LATENCY + (jet_is_lane_by_lane(shapes, instruction) ? GATHER_LATENCY : 0);
     return cost > 1 ? 2 * cost : cost * (is_slow && !moves ? ARITHMETIC_LATENCY : 1);
 }
 
@@ -185,8 +186,8 @@ static void time_instruction(const struct jet_shapes *shapes, LLVMValueRef instr
     }
     if (!is_own_vector(shapes, instruction) || jet_is_kind(instruction, LLVMVoidTypeKind))
         return;
-    timing->ready += latency_of(instruction);
-    timing->carried += timing->carried < 0 ? 0 : latency_of(instruction);
+    timing->ready += latency_of(shapes, instruction);
+    timing->carried += timing->carried < 0 ? 0 : latency_of(shapes, instruction);
     if (!jet_is_kind(instruction, LLVMPointerTypeKind))
         timing->registers = registers_for(shapes, LLVMTypeOf(instruction), shapes->bundle.lanes);
 }

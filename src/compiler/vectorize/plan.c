@@ -80,7 +80,8 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
     size_t blocks_per_row = traits->keeps_group_slots ? jet_divide_up(row_size, traits->lanes) : columns;
     seeds[JET_PRIVATE] = (struct jet_seed){
         .by_column = true, .column_step = block_size, .row_step = block_size * (int64_t)blocks_per_row};
-    return (struct jet_bundle){.lanes = traits->lanes, .columns = columns, .rows = rows, .seeds = seeds};
+    return (struct jet_bundle){
+        .lanes = traits->lanes, .columns = columns, .rows = rows, .row_size = row_size, .seeds = seeds};
 }
 
 static void set_dimension(struct jet_kernel *kernel, unsigned dimension, unsigned lanes)
@@ -268,7 +269,8 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     if (jet_group_accesses(&shapes))
         analyze_again(&shapes, "adce");
     struct jet_estimate estimate = jet_estimate(&shapes);
-    region->idle_check = jet_build_idle_check(&shapes);
+    /* Skipping relies on the first work-items to say which region is next. */
+    region->idle_check = kernel->returns_early ? NULL : jet_build_idle_check(&shapes);
     bool loses =
         kernel->has_barriers && !kernel->forced_width && cost_per_item(kernel, &estimate) > estimate.scalar;
     if (estimate.may_spin || loses)

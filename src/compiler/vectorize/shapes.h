@@ -46,6 +46,7 @@ struct jet_bundle {
     unsigned rows;
     bool partial; /* only the first few lanes may be on */
     struct jet_seed *seeds;
+    unsigned row_size; /* of the tiles that it runs in; 0 if unknown */
 };
 
 struct jet_shapes {
