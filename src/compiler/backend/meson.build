@@ -30,6 +30,7 @@ backend_sources = files(
   '../vectorize/shape_rules.c',
   '../vectorize/shapes.c',
   '../vectorize/widen.c',
+  '../vectorize/widen_atomics.c',
   '../vectorize/widen_memory.c',
   '../vectorize/widen_operations.c',
   '../vectorize/widen_values.c',

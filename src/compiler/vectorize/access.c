@@ -38,6 +38,29 @@ static bool is_dense(const struct jet_shapes *shapes, LLVMValueRef instruction, 
     return (step == -1 && count == 1) || (step <= MAX_DENSE_STRIDE && (step == count || skips));
 }
 
+const char *jet_reduction_for(LLVMValueRef update)
+{
+    static const char *const reductions[] = {
+        [LLVMAtomicRMWBinOpAnd] = "llvm.vector.reduce.and",
+        [LLVMAtomicRMWBinOpOr] = "llvm.vector.reduce.or",
+        [LLVMAtomicRMWBinOpMax] = "llvm.vector.reduce.smax",
+        [LLVMAtomicRMWBinOpMin] = "llvm.vector.reduce.smin",
+        [LLVMAtomicRMWBinOpUMax] = "llvm.vector.reduce.umax",
+        [LLVMAtomicRMWBinOpUMin] = "llvm.vector.reduce.umin",
+    };
+    size_t operation = LLVMGetAtomicRMWBinOp(update);
+    return operation < JET_COUNT(reductions) ? reductions[operation] : NULL;
+}
+
+static bool can_combine(const struct jet_shapes *shapes, LLVMValueRef update)
+{
+    if (!LLVMIsAAtomicRMWInst(update) || !jet_is_uniform(jet_shape_of(shapes, LLVMGetOperand(update, 0))))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
+    return operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub ||
+           (jet_reduction_for(update) && !LLVMGetFirstUse(update));
+}
+
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
     LLVMValueRef pointer = jet_accessed_pointer(instruction);
@@ -46,6 +69,10 @@ struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValu
     bool is_plain = jet_is_plain_access(instruction);
     if (is_plain && jet_is_lane_uniform(jet_shape_of(shapes, instruction))) {
         plan.kind = JET_ACCESS_UNIFORM;
+        return plan;
+    }
+    if (can_combine(shapes, instruction)) {
+        plan.kind = JET_ACCESS_COMBINED;
         return plan;
     }
     /* Local memory belongs to one thread, so an update there is a load and a store. */

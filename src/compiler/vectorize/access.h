@@ -5,6 +5,7 @@
 
 enum jet_access_kind {
     JET_ACCESS_UNIFORM,   /* one address */
+    JET_ACCESS_COMBINED,  /* atomic updates of one address, made as one */
     JET_ACCESS_DENSE,     /* whole vectors, shuffled if need be */
     JET_ACCESS_STRIDED,   /* lane by lane, at known distances */
     JET_ACCESS_SCATTERED, /* lane by lane, or by gather and scatter */
@@ -25,6 +26,8 @@ struct jet_access_plan {
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction);
 /* Whether an access of this type goes through 4 x 4 transposition, a vector per lane. */
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
+/* The intrinsic that combines the operands of an atomic min, max, and, or; otherwise NULL. */
+const char *jet_reduction_for(LLVMValueRef update);
 /* Whether a load or store is a separate one for each lane. */
 bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access);
 

@@ -14,6 +14,9 @@ static const double LOAD_LATENCY = 7;
 static const double GATHER_LATENCY = 20;
 static const double DIVISION_COST = 8;
 static const double LIBRARY_CALL_COST = 40;
+static const double LOCKED_COST = 40;
+/* What a work-item alone loses in each turn of a loop that must wait for a load to find its next address. */
+static const double CHASE_COST = 30;
 static const double SHUFFLE_COST = 1.5;
 static const double MASK_COST = 3;
 /* For vectors so long that two of them, with a register for each element, leave none free. */
@@ -55,12 +58,20 @@ static bool is_free(LLVMValueRef instruction)
             jet_is_kind(instruction, LLVMIntegerTypeKind));
 }
 
+static bool is_locked(LLVMValueRef instruction)
+{
+    return (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) &&
+           jet_space_of(jet_accessed_pointer(instruction)) != JET_PORTABLE_LOCAL;
+}
+
 static double operation_cost(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = jet_opcode(instruction);
     LLVMValueRef callee = jet_callee(instruction);
     if (callee && jet_is_sleef_function(callee))
         return LIBRARY_CALL_COST;
+    if (is_locked(instruction))
+        return LOCKED_COST;
     if (opcode == LLVMFDiv || jet_calls_intrinsic(instruction, "llvm.sqrt") ||
         (LLVMIsABinaryOperator(instruction) && !jet_llvm_is_speculatable(instruction)))
         return DIVISION_COST;
@@ -83,6 +94,8 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     switch (plan.kind) {
     case JET_ACCESS_UNIFORM:
         return 1 + (plan.tested ? MASK_COST : 0);
+    case JET_ACCESS_COMBINED:
+        return operation_cost(instruction) + lanes;
     case JET_ACCESS_DENSE: {
         double chunks = fabs((double)plan.stride) / (double)jet_size_of(shapes->ir, jet_element_type(type));
         return (chunks > 1 ? chunks * (1 + SHUFFLE_COST) : registers) + (plan.tested ? MASK_COST : 0);
@@ -92,7 +105,7 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     case JET_ACCESS_SCATTERED:
         return pieces * lanes * (LLVMIsALoadInst(instruction) ? GATHER_COST : SCATTER_COST);
     default:
-        return lanes * SERIAL_COST;
+        return lanes * (SERIAL_COST + operation_cost(instruction));
     }
 }
 
@@ -156,8 +169,10 @@ static double latency_of(const struct jet_shapes *shapes, LLVMValueRef instructi
 }
 
 struct timing {
-    double ready;   /* after the start of the hot spot */
-    double carried; /* after a phi of its header; negative if it depends on none */
+    double ready;    /* after the start of the hot spot */
+    double carried;  /* after a phi of its header; negative if it depends on none */
+    uint64_t phis;   /* those that it depends on, a bit each */
+    uint64_t chased; /* those that it depends on through the address of a gather */
     unsigned registers;
     size_t last_use;
 };
@@ -183,9 +198,13 @@ static void time_instruction(const struct jet_shapes *shapes, LLVMValueRef instr
         operand->last_use = place;
         timing->ready = fmax(timing->ready, operand->ready);
         timing->carried = fmax(timing->carried, operand->carried);
+        timing->phis |= operand->phis;
+        timing->chased |= operand->chased;
     }
     if (!is_own_vector(shapes, instruction) || jet_is_kind(instruction, LLVMVoidTypeKind))
         return;
+    if (LLVMIsALoadInst(instruction) && jet_is_lane_by_lane(shapes, instruction))
+        timing->chased |= timing->phis;
     timing->ready += latency_of(shapes, instruction);
     timing->carried += timing->carried < 0 ? 0 : latency_of(shapes, instruction);
     if (!jet_is_kind(instruction, LLVMPointerTypeKind))
@@ -210,10 +229,14 @@ static unsigned peak_registers(struct jet_ir *ir, const struct timing *timings, 
 
 static void count_work(const struct jet_shapes *shapes, LLVMValueRef instruction, struct jet_hot_spot *hot)
 {
-    if (jet_is_uniform(jet_shape_of(shapes, instruction)))
+    if (jet_is_uniform(jet_shape_of(shapes, instruction))) {
+        hot->shared_work += vector_cost(shapes, instruction) / OPERATIONS_PER_CYCLE;
         return;
+    }
     hot->work += vector_cost(shapes, instruction) / OPERATIONS_PER_CYCLE;
     hot->size += !is_free(instruction);
+    hot->combines_updates |=
+        is_locked(instruction) && jet_plan_access(shapes, instruction).kind == JET_ACCESS_COMBINED;
     if (LLVMIsALoadInst(instruction)) {
         struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
         hot->shares_across_rows |=
@@ -247,8 +270,10 @@ static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, in
     size_t phi_count = 0;
     for (size_t i = 0; i < instructions.count; i++) {
         time_instruction(shapes, instructions.items[i], i, &by_value, &timings[i]);
-        if (header != JET_NO_BLOCK && i == phi_count && LLVMIsAPHINode(instructions.items[i]))
-            timings[phi_count++].carried = is_own_vector(shapes, instructions.items[i]) ? 0 : -1;
+        if (header != JET_NO_BLOCK && i == phi_count && LLVMIsAPHINode(instructions.items[i])) {
+            timings[i].carried = is_own_vector(shapes, instructions.items[i]) ? 0 : -1;
+            timings[i].phis = UINT64_C(1) << (phi_count++ % 64);
+        }
         jet_map_put(shapes->ir, &by_value, instructions.items[i], &timings[i]);
         count_work(shapes, instructions.items[i], &hot);
         hot.longest = fmax(hot.longest, timings[i].ready);
@@ -257,6 +282,7 @@ static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, in
         for (unsigned k = 0; k < LLVMCountIncoming(instructions.items[i]); k++) {
             struct timing *next = jet_map_get(&by_value, LLVMGetIncomingValue(instructions.items[i], k));
             if (next) {
+                hot.chases |= (next->chased & timings[i].phis) != 0;
                 next->last_use = instructions.count;
                 hot.carried = fmax(hot.carried, next->carried);
             }
@@ -308,5 +334,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
     }
     estimate.has_loops = hottest != JET_NO_BLOCK;
     estimate.hot = describe_hot_spot(shapes, hottest);
+    if (estimate.hot.chases)
+        estimate.scalar += scalar_weights[hottest] * CHASE_COST;
     return estimate;
 }

@@ -5,12 +5,15 @@
 
 /* The hottest loop without the loops inside it or, if there is none, the whole function. For one part. */
 struct jet_hot_spot {
-    double work;       /* cycles, if nothing had to wait */
-    double longest;    /* the longest chain of dependent instructions */
-    double carried;    /* the longest that goes from one turn to the next */
-    unsigned size;     /* instructions that parts do not share */
-    unsigned pressure; /* registers in use at once */
+    double work;        /* cycles, if nothing had to wait */
+    double shared_work; /* and those that a bundle spends once */
+    double longest;     /* the longest chain of dependent instructions */
+    double carried;     /* the longest that goes from one turn to the next */
+    unsigned size;      /* instructions that parts do not share */
+    unsigned pressure;  /* registers in use at once */
     bool diverges;
+    bool chases;             /* what it gathers decides where it gathers next */
+    bool combines_updates;   /* it has a locked update that the whole bundle shares */
     bool shares_across_rows; /* it loads vectors that several rows need */
 };
 

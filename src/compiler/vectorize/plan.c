@@ -173,6 +173,8 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         power_of_two_above((size_t)ceil(fmin(LATENCY_MARGIN * waiting / (hot->work + 0.1), MAX_PARTS)));
     if (!hot->diverges)
         wanted = jet_max(wanted, jet_min(SMALLEST_BUNDLE_SIZE / (size_t)(2 * hot->work + 1), MAX_PARTS / 2));
+    if (estimate->has_loops && hot->shared_work > hot->work / 4)
+        wanted = jet_max(wanted, 2);
     if (hot->shares_across_rows)
         wanted = MAX_PARTS;
 
@@ -182,6 +184,9 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         room = jet_max(2 * room, 2);
     if (hot->diverges)
         room = jet_min(room, 2);
+    /* Both wait for memory, next to which spills are cheap. */
+    if (hot->chases || hot->combines_updates)
+        wanted = room = hot->chases ? MAX_PARTS / 2 : MAX_PARTS;
     size_t affordable = CODE_BUDGET / (estimate->size + 1);
     if (waiting > 3 * hot->work)
         affordable *= 4;

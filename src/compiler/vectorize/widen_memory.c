@@ -514,51 +514,11 @@ static void emit_uniform(const struct access *a, LLVMValueRef *scalars)
     }
 }
 
-/* An addition to one address: the lanes are summed, and each learns what it would have found in its turn. */
-static void widen_counter(struct jet_widener *w, LLVMValueRef update)
-{
-    struct jet_wide *wide = jet_wide_create(w, update);
-    LLVMOpcode opcode = LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpAdd ? LLVMAdd : LLVMSub;
-    LLVMValueRef zeros = LLVMConstNull(LLVMVectorType(LLVMTypeOf(update), w->lanes));
-    LLVMValueRef total = LLVMConstNull(LLVMTypeOf(update));
-    for (unsigned part = 0; part < w->parts; part++) {
-        LLVMValueRef amounts = jet_vector(w, LLVMGetOperand(update, 1), part, 0);
-        if (w->mask)
-            amounts = LLVMBuildSelect(w->builder, w->mask[part], amounts, zeros, "");
-        LLVMValueRef sums = amounts;
-        for (unsigned distance = 1; distance < w->lanes; distance *= 2) {
-            int indices[w->lanes];
-            for (unsigned lane = 0; lane < w->lanes; lane++)
-                indices[lane] = (int)(lane < distance ? w->lanes : lane - distance);
-            sums =
-                LLVMBuildAdd(w->builder, sums, jet_build_shuffle(w->ir, sums, zeros, indices, w->lanes), "");
-        }
-        sums = LLVMBuildAdd(w->builder, sums, jet_build_splat(w->ir, total, w->lanes), "");
-        total = LLVMBuildExtractElement(w->builder, sums, jet_i64(w->ir, w->lanes - 1), "");
-        wide->vectors[part] = LLVMBuildSub(w->builder, sums, amounts, "");
-    }
-    LLVMValueRef pointer = jet_scalar(w, LLVMGetOperand(update, 0), 0);
-    LLVMValueRef found = jet_build_copy(w->ir, update);
-    LLVMSetOperand(found, 0, pointer);
-    LLVMSetOperand(found, 1, total);
-    for (unsigned part = 0; part < w->parts; part++)
-        wide->vectors[part] = LLVMBuildBinOp(w->builder, opcode, jet_build_splat(w->ir, found, w->lanes),
-                                             wide->vectors[part], "");
-}
-
-static bool is_counter(const struct jet_widener *w, LLVMValueRef instruction)
-{
-    return LLVMIsAAtomicRMWInst(instruction) &&
-           jet_is_uniform(jet_shape_of(w->shapes, LLVMGetOperand(instruction, 0))) &&
-           (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpAdd ||
-            LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpSub);
-}
-
 void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
 {
     struct jet_access_plan plan = jet_plan_access(w->shapes, instruction);
-    if (is_counter(w, instruction)) {
-        widen_counter(w, instruction);
+    if (plan.kind == JET_ACCESS_COMBINED) {
+        jet_widen_combined_update(w, instruction);
         return;
     }
     if (plan.kind == JET_ACCESS_SERIAL) {

@@ -57,3 +57,6 @@ void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
 
 /* widen_memory.c */
 void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction);
+
+/* widen_atomics.c */
+void jet_widen_combined_update(struct jet_widener *w, LLVMValueRef update);
