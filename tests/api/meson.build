@@ -22,3 +22,4 @@ subdir('families')
 test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
   suite: 'api', kwargs: through_loader)
 subdir('compiler')
+subdir('vectorizer')

@@ -1,0 +1,153 @@
+/* Memory that each work-item has to itself, and counters that all share. */
+#include "twin.h"
+
+#include <stdlib.h>
+
+TWIN(arrays_of_each_size, {
+    uint x = in[get_global_id(0)];
+    uchar bytes[13] = {0};
+    ushort shorts[7] = {1, 2, 3, 4, 5, 6, 7};
+    uint words[40] = {0};
+    ulong longs[5] = {0};
+    for (int k = 0; k < n; k++) {
+        x = x * 69069 + 1;
+        bytes[k] += x;
+        bytes[x % 13] ^= k;
+        shorts[x % 7] += x >> 9;
+        if (x & 512)
+            words[k + m] = x;
+        longs[x % 5] += (ulong)x * words[x % 40] + x;
+    }
+    out[get_global_id(0)] = bytes[x % 13] + bytes[m] + shorts[m] + words[m + 1] + (uint)(longs[m] >> 7) +
+                            (uint)(longs[x % 5] >> 32);
+})
+TWIN_TEST(arrays_of_each_size)
+{
+    COMPARE(.size = {107}, .words = 107, .n = 13, .m = 4);
+    COMPARE(.size = {45}, .words = 45, .n = 1);
+}
+
+TWIN(one_array_in_several_sizes, {
+    uint x = in[get_global_id(0)];
+    union {
+        uchar bytes[48];
+        ushort shorts[24];
+        uint words[12];
+        ulong longs[6];
+        uint4 vectors[3];
+    } u;
+    for (int k = 0; k < 12; k++)
+        u.words[k] = x * (k + 1);
+    u.bytes[x % 48] = n;
+    u.bytes[n] = x >> 8;
+    u.shorts[x % 23] += 77;
+    u.longs[m] += u.longs[x % 6];
+    u.vectors[x % 3] += u.vectors[m / 2];
+    out[get_global_id(0)] = u.words[x % 12] + u.bytes[(x >> 4) % 48] + u.shorts[n / 2] + u.words[2 * m + 1];
+})
+TWIN_TEST(one_array_in_several_sizes)
+{
+    for (int k = 0; k < 6; k++)
+        COMPARE(.size = {107}, .words = 107, .n = 9 * k + 1, .m = k);
+}
+
+TWIN(structs_are_copied_and_pointed_to, {
+    uint x = in[get_global_id(0)];
+    struct {
+        uchar tag;
+        ushort parts[3];
+        uint values[20];
+    } records[3] = {{0}}, spare = {1, {2, 3, 4}, {5}};
+    uint first[4] = {x, 1, 2, 3}, second[4] = {4, 5, x, 7};
+    records[x % 3].values[n] = x;
+    records[m].parts[x % 3] = x >> 3;
+    if (x & 64)
+        spare = records[(x >> 8) % 3];
+    spare.tag += x;
+    records[(x >> 12) % 3] = spare;
+    uint *chosen = x & 128 ? first : second;
+    chosen[x % 4] += records[m].values[n] + records[m].tag;
+    out[get_global_id(0)] = first[x % 4] + 3 * second[x % 4] + records[x % 3].parts[m];
+})
+TWIN_TEST(structs_are_copied_and_pointed_to)
+{
+    COMPARE(.size = {107}, .words = 107, .n = 19, .m = 2);
+    COMPARE(.size = {107}, .words = 107);
+}
+
+TWIN(arrays_in_a_bundle_of_rows, {
+    int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0);
+    uint sums[4] = {0};
+    for (int k = 0; k < n; k++)
+        sums[k % 4] += in[k * width + x] * in[y + k];
+    out[y * width + x] = sums[m] + 3 * sums[x % 4];
+})
+TWIN_TEST(arrays_in_a_bundle_of_rows)
+{
+    COMPARE(.size = {51, 11}, .words = 51 * 11, .n = 10, .m = 1);
+}
+
+TWIN(global_histogram, {
+    uint x = in[get_global_id(0)];
+    atomic_add(&out[x % n], x);
+    atomic_xor(&out[n], x);
+    if (x & 32)
+        atomic_add(&out[n + 1], x);
+})
+TWIN_TEST(global_histogram)
+{
+    COMPARE(.size = {5003}, .words = 5003, .n = 3);
+}
+
+struct claim {
+    uint32_t start, size;
+};
+
+static int by_start(const void *a, const void *b)
+{
+    return (int)(((const struct claim *)a)->start - ((const struct claim *)b)->start);
+}
+
+/* The claims that are not empty must cover what the counter has passed, with no gap or overlap. */
+static void expect_tiling(cl_mem buffer, size_t count, uint32_t total)
+{
+    struct claim *claims = allocate(count * sizeof *claims);
+    read_buffer(buffer, count * sizeof *claims, claims);
+    qsort(claims, count, sizeof *claims, by_start);
+    uint32_t end = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (claims[i].size > 0 && claims[i].start != end)
+            ck_abort_msg("a claim starts at %u, after one that ends at %u", claims[i].start, end);
+        end += claims[i].size;
+    }
+    ck_assert_uint_eq(end, total);
+    free(claims);
+}
+
+TEST_LOOP(counters_give_each_work_item_its_own_stretch, WIDTH_COUNT)
+{
+    use_width(iteration);
+    cl_kernel kernel =
+        build_kernel(SOURCE(kernel void claim(global uint2 * up, global uint2 * down, global uint * counters,
+                                              global const uint *sizes) {
+                         size_t i = get_global_id(0);
+                         up[i] = (uint2)(atomic_add(&counters[0], sizes[i]), sizes[i]);
+                         if (sizes[i] > 0)
+                             down[i] = (uint2)(atomic_sub(&counters[1], sizes[i]) - sizes[i], sizes[i]);
+                     }),
+                     "");
+    enum {
+        COUNT = 5003
+    };
+    uint32_t sizes[COUNT], total = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        total += sizes[i] = i / 100 % 3 ? next_random() % 4 : 0;
+    cl_mem up = make_buffer(COUNT * sizeof(struct claim), NULL);
+    cl_mem down = make_buffer(COUNT * sizeof(struct claim), NULL);
+    cl_mem counters = make_buffer(2 * sizeof total, (uint32_t[]){0, total});
+    SET_ARGS(kernel, ARG(up), ARG(down), ARG(counters), ARG(make_buffer(sizeof sizes, sizes)));
+    launch(kernel, COUNT, 0);
+    EXPECT_BUFFER(counters, uint32_t, total, 0);
+    expect_tiling(up, COUNT, total);
+    expect_tiling(down, COUNT, total);
+}
