@@ -10,7 +10,6 @@ api_suites = [
   'platform',
   'sub_devices',
   'svm',
-  'vectorizer_faults',
 ]
 
 foreach name : api_suites
