@@ -119,6 +119,27 @@ TWIN_TEST(groups_take_different_barriers)
     compare_in_groups(2, 0);
 }
 
+/* The specification leaves this undefined, but programs rely on it. */
+TWIN(some_return_before_the_barriers, {
+    int i = get_global_linear_id(), place = get_local_linear_id();
+    if (i < m || i >= n)
+        return;
+    uint x = in[i];
+    for (uint turn = 0; turn <= in[0] % 3; turn++) {
+        tile[place] = x;
+        out[i] += x;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        x = x * 3 + tile[place];
+    }
+    out[i] ^= x;
+})
+TWIN_TEST(some_return_before_the_barriers)
+{
+    compare_in_groups(30, 0);
+    compare_in_groups(141, 19);
+    compare_in_groups(1000, 70);
+}
+
 TWIN(updates_local_memory_atomically, {
     size_t place = get_local_linear_id(), i = get_global_linear_id();
     for (size_t k = place; k < 70; k += get_local_size(0) * get_local_size(1))

@@ -141,3 +141,17 @@ TWIN_TEST(border_of_a_plane)
     for (int k = 0; k < 9; k++)
         COMPARE(.size = {112, 13}, .words = (65 + 5 * k) * (3 + k), .n = 65 + 5 * k, .m = 3 + k);
 }
+
+/* The sum becomes an `or`, which is right only in the lanes that go on to choose it. */
+TWIN(first_lane_computes_what_it_discards, {
+    uint i = get_global_id(0), distance = i - m, sum = 0;
+    if (distance < 16)
+        for (int k = 0; k < 2; k++)
+            sum += k * (distance + 16);
+    out[i] = sum;
+})
+TWIN_TEST(first_lane_computes_what_it_discards)
+{
+    for (int m = 0; m < 40; m += 3)
+        COMPARE(.size = {128}, .words = 128, .m = m);
+}

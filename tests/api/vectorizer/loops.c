@@ -54,6 +54,18 @@ TWIN_TEST(runs_until_its_data_says)
     COMPARE(.size = {141}, .words = 141, .n = 1, .m = 27);
 }
 
+TWIN(chases_links, {
+    uint place = get_global_id(0);
+    for (int k = 0; k < m && place % 7 != 0; k++)
+        place = in[place] % n;
+    out[get_global_id(0)] = place;
+})
+TWIN_TEST(chases_links)
+{
+    for (int m = 0; m < 30; m += 7)
+        COMPARE(.size = {333}, .words = 333, .n = 333, .m = m);
+}
+
 TWIN(leaves_nested_loops_by_many_ways, {
     uint i = get_global_id(0), x = in[i];
     int outer = 0, inner = 0;

@@ -99,6 +99,28 @@ TWIN_TEST(global_histogram)
     COMPARE(.size = {5003}, .words = 5003, .n = 3);
 }
 
+/* Each word of `out` takes so few updates that one from an idle lane would show. */
+TWIN(updates_of_one_address_are_combined, {
+    int i = get_global_id(0);
+    uint x = in[i];
+    global int *signs = (global int *)out;
+    if (i % n == 1) {
+        atomic_and(&out[0], x);
+        atomic_or(&out[1], x);
+        atomic_min(&out[2], x);
+        atomic_max(&out[3], x);
+        atomic_min(&signs[4], (int)(x >> 1));
+        atomic_max(&signs[5], (int)(x | 0x80000000));
+    }
+    atomic_max(&out[6], x);
+    atomic_min(&signs[7], (int)x);
+})
+TWIN_TEST(updates_of_one_address_are_combined)
+{
+    for (int n = 2; n < 100; n += 5)
+        COMPARE(.size = {99}, .words = 99, .n = n);
+}
+
 struct claim {
     uint32_t start, size;
 };

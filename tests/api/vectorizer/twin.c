@@ -157,9 +157,14 @@ static void run_group(struct item *items, char *stacks)
         else
             run_item();
     }
-    while (!items->done)
-        for (twin.item = items; twin.item < end; twin.item++)
-            resume_item();
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        for (twin.item = items; twin.item < end; twin.item++) {
+            if (!twin.item->done)
+                resume_item();
+            waiting |= !twin.item->done;
+        }
+    }
 }
 
 static void run_on_host(const struct run *run, uint32_t *out, const uint32_t *in)

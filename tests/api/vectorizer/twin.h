@@ -72,8 +72,13 @@ void test_twins(const char *body, host_twin on_host, void (*runs)(void));
 #define clamp(x, low, high) min(max(x, low), high)
 #define as_float8(words) ((float8)(words))
 #define as_float16(words) ((float16)(words))
-#define atomic_add(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
-#define atomic_xor(pointer, value) __atomic_fetch_xor(pointer, value, __ATOMIC_RELAXED)
+/* These do not return the old value. */
+#define atomic_add(pointer, value) (*(pointer) += (value))
+#define atomic_and(pointer, value) (*(pointer) &= (value))
+#define atomic_or(pointer, value) (*(pointer) |= (value))
+#define atomic_xor(pointer, value) (*(pointer) ^= (value))
+#define atomic_min(pointer, value) (*(pointer) = min(*(pointer), value))
+#define atomic_max(pointer, value) (*(pointer) = max(*(pointer), value))
 
 typedef uint8_t uchar;
 typedef unsigned short ushort;
