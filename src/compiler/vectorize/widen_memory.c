@@ -470,10 +470,10 @@ static void emit_dense(struct access a, LLVMValueRef *results)
     /* Without mask registers, a masked store is many times slower than a plain one. */
     bool masking_is_cheap =
         has_masked_instruction(&a) && (!a.stored || a.w->ir->target->unit.has_mask_registers);
-    if (!a.mask || masking_is_cheap)
-        each_part(&a, emit_dense_part, results);
-    else if (may_touch_idle_lanes(&a))
+    if (a.mask && may_touch_idle_lanes(&a) && !a.w->ir->target->unit.has_mask_registers)
         emit_blend(&a, results);
+    else if (!a.mask || masking_is_cheap)
+        each_part(&a, emit_dense_part, results);
     else
         fork_access(&a, jet_all_lanes(a.w, a.mask, a.w->parts), emit_unmasked_dense, emit_masked_dense,
                     results);
