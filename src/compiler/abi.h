@@ -7,6 +7,8 @@
 enum {
     /* Image and sampler arguments, counted together, whose format or bits can be launch facts. */
     JET_KNOWN_HANDLES = 16,
+    /* Arguments, from the first, whose values can be launch facts. */
+    JET_KNOWN_VALUES = 32,
     /* Stays this far below 2^31, so that idle lanes next to active ones overflow nothing either. */
     JET_SMALL_LIMIT = INT32_MAX - (1 << 24),
     /* The most work-items that a tile has in one dimension. */
@@ -18,6 +20,7 @@ enum {
 
 /* What holds for every launch of a variant. All zeros promises nothing. It has no padding. */
 struct jet_launch_facts {
+    uint8_t values[JET_KNOWN_VALUES]; /* of 32-bit integer arguments; 0 where unknown */
     uint32_t handles[JET_KNOWN_HANDLES];
     uint16_t local_size[3]; /* of every group, the last too */
     bool knows_handles;
@@ -52,6 +55,7 @@ struct jet_kernel_traits {
     uint32_t bundle_size[3];    /* work-items that run as one, at most */
     uint32_t keeps_group_slots; /* every work-item of a group has a slot, not just those of a bundle */
     uint32_t ignores_groups;    /* the kernel cannot tell how the range is cut, so tiles may be any size */
+    uint32_t loop_arguments; /* a bit for each argument that bounds an innermost loop */
     uint32_t any_local_size;    /* it does not rely on the local size of its facts */
 
     uint32_t reuses_across_rows; /* tiles should be near square */

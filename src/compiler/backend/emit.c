@@ -31,6 +31,7 @@ static void isolate(struct jet_kernel *kernel)
 
 static void flatten(struct jet_kernel *kernel)
 {
+    jet_put_in_known_values(kernel);
     jet_flatten_body(kernel);
     jet_lower_work_item_primitives(kernel);
 }
@@ -43,6 +44,7 @@ static void optimize(struct jet_kernel *kernel)
     if (!kernel->has_barriers)
         jet_mark_disjoint_parameters(kernel, kernel->body);
     jet_run_passes(kernel->ir, kernel->body, scalar_passes);
+    jet_find_loop_arguments(kernel);
 }
 
 /* For telling launches that are sure to be short. */

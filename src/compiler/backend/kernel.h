@@ -91,6 +91,9 @@ void jet_flatten_body(struct jet_kernel *kernel);
 /* passes/primitives.c: those that fix how builtins behave, and those that ask about the work-item. */
 void jet_lower_handles(struct jet_kernel *kernel);
 void jet_lower_work_item_primitives(struct jet_kernel *kernel);
+/* passes/loop_arguments.c */
+void jet_put_in_known_values(struct jet_kernel *kernel);
+void jet_find_loop_arguments(struct jet_kernel *kernel);
 /* passes/aliasing.c */
 void jet_find_escapes(struct jet_kernel *kernel);
 void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef function);

@@ -125,5 +125,7 @@ LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name)
     jet_bytes_free(&log);
     jet_ir_retarget(ir);
     use_c_calling_convention(ir);
+    JET_EACH_FUNCTION (function, ir->module)
+        jet_fix_contraction(ir, function);
     return kernel;
 }

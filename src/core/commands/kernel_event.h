@@ -37,7 +37,7 @@ struct jet_kernel_event {
     struct jet_range range;
     size_t local_argument_size; /* bytes that the local arguments take, with padding */
     /* The device's choices. A tile is a work-group, or any box if the kernel cannot tell the difference. */
-    const void *code;
+    void *code;
     size_t tile_size[3];
     size_t tile_count[3];
     cl_mem *memories;        /* per argument: the retained object, or NULL */

@@ -6,6 +6,7 @@
 #include "devices/cpu/tiling.h"
 #include "devices/cpu/variants.h"
 #include "support/arith.h"
+#include "support/clock.h"
 
 #include <string.h>
 
@@ -48,7 +49,7 @@ static bool is_brief(const struct jet_kernel_event *launch, const struct jet_ker
 
 cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
 {
-    const struct jet_variant *variant;
+    struct jet_variant *variant;
     cl_int error = jet_find_variant(launch, &variant);
     if (error != CL_SUCCESS)
         return error;
@@ -134,7 +135,12 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     call.private_memory = memory + call.local_memory_size;
 
     uint64_t mode = jet_enter_float_mode(info->may_flush_denormals);
+    struct jet_variant *variant = launch->code;
+    bool is_timed = atomic_load_explicit(&variant->last_values, memory_order_relaxed) != 0;
+    uint64_t start = is_timed ? jet_clock_ns() : 0;
     run_tiles(launch, &call, first, count);
+    if (is_timed)
+        atomic_fetch_add_explicit(&variant->busy_ns, jet_clock_ns() - start, memory_order_relaxed);
     jet_leave_float_mode(mode);
     if (info->uses_printf)
         jet_cpu_printf_flush();

@@ -8,6 +8,8 @@
 enum {
     SHORT_ROW = 4,
     LONG_ROW = 16,
+    /* A loop of more turns than this gains little from a known count. */
+    LARGEST_KNOWN_VALUE = 16,
 };
 
 static void gather_range_facts(const struct jet_range *range, struct jet_launch_facts *facts)
@@ -68,6 +70,19 @@ void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_f
     *facts = (struct jet_launch_facts){0};
     gather_range_facts(&launch->range, facts);
     gather_argument_facts(launch, facts);
+}
+
+uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments, struct jet_launch_facts *facts)
+{
+    uint64_t hash = 0;
+    for (; arguments; arguments &= arguments - 1) {
+        int index = __builtin_ctz(arguments);
+        uint32_t value;
+        memcpy(&value, launch->args + launch->kernel->info->args[index].offset, sizeof value);
+        facts->values[index] = value <= LARGEST_KNOWN_VALUE ? (uint8_t)value : 0;
+        hash = hash * (LARGEST_KNOWN_VALUE + 1) + facts->values[index];
+    }
+    return hash;
 }
 
 void jet_generalize_facts(struct jet_launch_facts *facts)

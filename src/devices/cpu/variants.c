@@ -12,6 +12,9 @@
 enum {
     /* Past this many variants of a kernel, new ones rely on fewer facts, so that their number is bounded. */
     MAX_SPECIAL_VARIANTS = 6,
+    /* A variant is compiled again for the values of its loop bounds once it has run this long with them. */
+    HOT_NS = 40000000,
+    MAX_VALUE_VARIANTS = 3,
     /* A group's private memory is kept below this by allowing smaller groups only. */
     GROUP_PRIVATE_BUDGET = 64 << 20,
     PREFERRED_GROUP_MULTIPLE = 32,
@@ -23,6 +26,7 @@ struct cpu_kernel {
     pthread_mutex_t compile_lock;
     struct jet_variant *_Atomic newest; /* read without the lock */
     unsigned variant_count;
+    atomic_uint value_variant_count;
 };
 
 struct cpu_program {
@@ -64,17 +68,22 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
     return &program->base;
 }
 
+static void free_variants(struct jet_variant *variant)
+{
+    while (variant) {
+        struct jet_variant *older = variant->older;
+        free_variants(atomic_load(&variant->with_values));
+        jet_orc_unlink(variant->object);
+        free(variant);
+        variant = older;
+    }
+}
+
 void jet_cpu_unload_program(struct jet_device_program *base)
 {
     struct cpu_program *program = (struct cpu_program *)base;
     for (uint32_t i = 0; i < base->module->kernel_count; i++) {
-        struct jet_variant *variant = atomic_load(&program->kernels[i].newest);
-        while (variant) {
-            struct jet_variant *older = variant->older;
-            jet_orc_unlink(variant->object);
-            free(variant);
-            variant = older;
-        }
+        free_variants(atomic_load(&program->kernels[i].newest));
         pthread_mutex_destroy(&program->kernels[i].compile_lock);
     }
     if (program->variables)
@@ -114,21 +123,19 @@ static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
 }
 
 /* Under the kernel's lock. The log may hold a warning even when a variant is returned. */
-static const struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct jet_launch_facts *facts,
-                                             struct jet_bytes *log)
+static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct jet_launch_facts *facts,
+                                       bool may_fall_back, struct jet_variant *_Atomic *list, struct jet_bytes *log)
 {
     struct cpu_program *program = kernel->program;
     struct jet_emit_order order = program->order;
     order.kernel = (int32_t)(kernel - program->kernels);
     order.facts = *facts;
-    if (kernel->variant_count >= MAX_SPECIAL_VARIANTS)
-        jet_generalize_facts(&order.facts);
     if (!define_variables(program, log))
         return NULL;
 
     struct jet_linked_object *object = compile(program, &order, log);
-    bool retried = !object && order.width != 1;
-    if (retried) {
+    bool falls_back = !object && may_fall_back && order.width != 1;
+    if (falls_back) {
         order.width = 1;
         object = compile(program, &order, log);
     }
@@ -142,23 +149,22 @@ static const struct jet_variant *add_variant(struct cpu_kernel *kernel, const st
         .facts = order.facts,
         .entry = (jet_entry_fn)jet_orc_find(object, JET_ENTRY_PREFIX),
         .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
+        .fell_back = falls_back,
         .object = object,
-        .older = atomic_load(&kernel->newest),
+        .older = atomic_load(list),
     };
-    variant->fell_back = retried;
     if (variant->traits.any_local_size)
         memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
-    kernel->variant_count++;
-    atomic_store(&kernel->newest, variant);
+    atomic_store(list, variant);
     return variant;
 }
 
 /* An exact match, or once the kernel has many variants, the general one for these facts. */
-static const struct jet_variant *search(struct cpu_kernel *kernel, const struct jet_launch_facts *facts)
+static struct jet_variant *search(struct cpu_kernel *kernel, const struct jet_launch_facts *facts)
 {
     unsigned count = 0;
-    const struct jet_variant *newest = atomic_load(&kernel->newest);
-    for (const struct jet_variant *variant = newest; variant; variant = variant->older, count++)
+    struct jet_variant *newest = atomic_load(&kernel->newest);
+    for (struct jet_variant *variant = newest; variant; variant = variant->older, count++)
         if (jet_facts_match(&variant->facts, facts, variant->traits.any_local_size))
             return variant;
     if (count < MAX_SPECIAL_VARIANTS)
@@ -166,26 +172,56 @@ static const struct jet_variant *search(struct cpu_kernel *kernel, const struct 
 
     struct jet_launch_facts general = *facts;
     jet_generalize_facts(&general);
-    for (const struct jet_variant *variant = newest; variant; variant = variant->older)
+    for (struct jet_variant *variant = newest; variant; variant = variant->older)
         if (jet_facts_match(&variant->facts, &general, false))
             return variant;
     return NULL;
 }
 
-cl_int jet_find_variant(const struct jet_kernel_event *launch, const struct jet_variant **variant)
+/* The variant for the launch's loop bounds if there is one or it has proved hot, and otherwise `general`. */
+static struct jet_variant *refine(struct cpu_kernel *kernel, const struct jet_kernel_event *launch,
+                                  struct jet_variant *general)
+{
+    struct jet_launch_facts facts = general->facts;
+    uint64_t hash = jet_gather_values(launch, general->traits.loop_arguments, &facts);
+    for (struct jet_variant *known = atomic_load(&general->with_values); known; known = known->older)
+        if (memcmp(known->facts.values, facts.values, sizeof facts.values) == 0)
+            return known;
+    if (atomic_exchange(&general->last_values, hash) != hash)
+        atomic_store(&general->busy_ns, 0);
+    if (hash == 0 || atomic_load(&general->busy_ns) < HOT_NS || general->fell_back ||
+        atomic_load(&kernel->value_variant_count) >= MAX_VALUE_VARIANTS ||
+        pthread_mutex_trylock(&kernel->compile_lock) != 0)
+        return general;
+
+    struct jet_bytes log = {0};
+    atomic_fetch_add(&kernel->value_variant_count, 1);
+    struct jet_variant *added = add_variant(kernel, &facts, false, &general->with_values, &log);
+    pthread_mutex_unlock(&kernel->compile_lock);
+    jet_bytes_free(&log);
+    return added ? added : general;
+}
+
+cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **variant)
 {
     struct cpu_kernel *kernel = (struct cpu_kernel *)launch->device_kernel;
     struct jet_launch_facts facts;
     jet_gather_facts(launch, &facts);
     *variant = search(kernel, &facts);
+    if (*variant && (*variant)->traits.loop_arguments)
+        *variant = refine(kernel, launch, *variant);
     if (*variant)
         return CL_SUCCESS;
 
     struct jet_bytes log = {0};
     pthread_mutex_lock(&kernel->compile_lock);
     *variant = search(kernel, &facts);
-    if (!*variant)
-        *variant = add_variant(kernel, &facts, &log);
+    if (!*variant) {
+        if (kernel->variant_count >= MAX_SPECIAL_VARIANTS)
+            jet_generalize_facts(&facts);
+        *variant = add_variant(kernel, &facts, true, &kernel->newest, &log);
+        kernel->variant_count += *variant != NULL;
+    }
     pthread_mutex_unlock(&kernel->compile_lock);
 
     cl_int error = CL_SUCCESS;

@@ -11,6 +11,11 @@ struct jet_variant {
     bool fell_back; /* vectorizing failed */
     struct jet_linked_object *object;
     struct jet_variant *older;
+
+    /* For traits.loop_arguments. */
+    struct jet_variant *_Atomic with_values; /* a list of this variant for particular values */
+    _Atomic uint64_t last_values;            /* a hash of those of the last launch */
+    _Atomic uint64_t busy_ns;                /* spent on launches since they last changed */
 };
 
 struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
@@ -18,4 +23,4 @@ void jet_cpu_unload_program(struct jet_device_program *base);
 struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index);
 
 /* Finds or compiles a variant that is right for the launch. It lasts as long as the program's build. */
-cl_int jet_find_variant(const struct jet_kernel_event *launch, const struct jet_variant **variant);
+cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **variant);
