@@ -1,6 +1,6 @@
 /*
- * Arguments that bound an innermost loop, such as the radius of a filter. When one is small, a variant that knows
- * its value has the loop unrolled, and the guards inside it become checks for the whole bundle.
+ * Arguments that bound an innermost loop, such as the radius of a filter. When one is small, a variant that
+ * knows its value has the loop unrolled, and the guards inside it become checks for the whole bundle.
  */
 #include "compiler/backend/kernel.h"
 
@@ -49,17 +49,21 @@ void jet_find_loop_arguments(struct jet_kernel *kernel)
 {
     struct jet_flow flow;
     jet_flow_init(kernel->ir, &flow, kernel->body);
-    bool *is_outer = JET_NEW(kernel->ir, bool, (size_t)flow.count);
+    /* Loops that hold another loop or a barrier, which are not unrolled. */
+    bool *stays = JET_NEW(kernel->ir, bool, (size_t)flow.count);
     for (int i = flow.count - 1; i >= 0; i--) {
         const struct jet_block *block = &flow.blocks[i];
+        JET_EACH_INSTRUCTION (instruction, block->ir)
+            if (block->loop != JET_NO_BLOCK && jet_is_named(jet_callee(instruction), "__jet_barrier"))
+                stays[block->loop] = true;
         if (block->loop != i)
             continue;
         if (block->outer_loop != JET_NO_BLOCK)
-            is_outer[block->outer_loop] = true;
+            stays[block->outer_loop] = true;
         const struct jet_block *latch = &flow.blocks[block->latch];
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch->ir);
         uint32_t arguments = 0;
-        if (!is_outer[i] && LLVMIsABranchInst(branch) && latch->successor_count == 2 &&
+        if (!stays[i] && LLVMIsABranchInst(branch) && latch->successor_count == 2 &&
             collect(kernel, LLVMGetCondition(branch), 0, &arguments))
             kernel->traits.loop_arguments |= arguments;
     }

@@ -301,6 +301,39 @@ static bool has_splittable_types(const struct jet_shapes *shapes)
     return true;
 }
 
+static void expose_operands(struct jet_widener *w, LLVMValueRef user, struct jet_values *pending)
+{
+    for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(user); k++) {
+        LLVMValueRef operand = LLVMGetOperand(user, k);
+        bool is_address = jet_is_plain_access(user) && k == (LLVMIsAStoreInst(user) ? 1 : 0);
+        if (LLVMIsAInstruction(operand) && !(is_address && !jet_is_masked(w->shapes, user)) &&
+            !jet_map_get(&w->exposed, operand)) {
+            jet_map_put(w->ir, &w->exposed, operand, operand);
+            jet_values_add(w->ir, pending, operand);
+        }
+    }
+}
+
+/*
+ * All lanes of a strided value are made from lane 0, so that lane must not be poison unless the kernel is at
+ * fault. Overflow flags, which help LLVM with loops, can only stay on what ends in addresses that all lanes
+ * use.
+ */
+static void find_exposed_values(struct jet_widener *w)
+{
+    struct jet_values pending = {0};
+    struct jet_values instructions = jet_instructions(w->ir, w->shapes->function);
+    JET_EACH_VALUE (instruction, instructions) {
+        struct jet_shape shape = jet_shape_of(w->shapes, instruction);
+        if (jet_is_lane_uniform(shape))
+            jet_map_put(w->ir, &w->exposed, instruction, instruction);
+        if (shape.trust < JET_LOW_BITS || jet_is_lane_uniform(shape))
+            expose_operands(w, instruction, &pending);
+    }
+    while (pending.count > 0)
+        expose_operands(w, pending.items[--pending.count], &pending);
+}
+
 LLVMValueRef jet_widen(const struct jet_shapes *shapes, const char *suffix)
 {
     struct jet_ir *ir = shapes->ir;
@@ -318,14 +351,12 @@ LLVMValueRef jet_widen(const struct jet_shapes *shapes, const char *suffix)
                     .lanes = bundle->lanes,
                     .columns = bundle->columns,
                     .parts = bundle->columns * bundle->rows,
-                    .mask_type = LLVMVectorType(ir->i1, bundle->lanes),
-                    .always_all_on = !bundle->partial},
+                    .mask_type = LLVMVectorType(ir->i1, bundle->lanes)},
         .flow = &shapes->flow,
         .blocks = JET_NEW(ir, struct block_state, (size_t)shapes->flow.count),
     };
     struct jet_widener *w = &c.widener;
-    for (int i = 0; i < c.flow->count; i++)
-        w->always_all_on &= !c.flow->blocks[i].masked;
+    find_exposed_values(w);
 
     widen_parameters(w, function);
     LLVMValueRef entry_mask = NULL;

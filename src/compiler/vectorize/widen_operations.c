@@ -269,12 +269,9 @@ static LLVMValueRef widen_scalar(struct jet_widener *w, LLVMValueRef instruction
         operands[1] = LLVMBuildSelect(w->builder, jet_any_lane(w, &w->mask[part], 1), operands[1],
                                       jet_constant(LLVMTypeOf(instruction), 1), "");
 
-    bool keeps_flags = w->always_all_on;
-    if (!keeps_flags) {
-        keeps_flags = true;
-        for (unsigned i = 0; i < count; i++)
-            keeps_flags &= jet_is_lane_uniform(jet_shape_of(w->shapes, LLVMGetOperand(instruction, i)));
-    }
+    bool keeps_flags = true;
+    for (unsigned i = 0; i < count && jet_map_get(&w->exposed, instruction); i++)
+        keeps_flags &= jet_is_lane_uniform(jet_shape_of(w->shapes, LLVMGetOperand(instruction, i)));
     LLVMValueRef copy =
         keeps_flags ? jet_build_copy(w->ir, instruction) : jet_build_lane_zero(w->ir, instruction);
     for (unsigned i = 0; i < count; i++)

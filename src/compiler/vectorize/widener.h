@@ -25,8 +25,8 @@ struct jet_widener {
     struct jet_map values;
     /* Per part, the lanes that are on in the current block; NULL when all are. */
     const LLVMValueRef *mask;
-    /* No lane is ever off, so lane 0 is never poison where another is not. */
-    bool always_all_on;
+    /* Values whose lane 0 may be poison while other lanes are needed. */
+    struct jet_map exposed;
     LLVMValueRef dummy;
 };
 
