@@ -166,7 +166,7 @@ static bool is_wanted(const struct comparison *how, struct step step)
 void compare(const struct test_case *test, const struct comparison *how, struct verdict *verdict)
 {
     struct buffers expected[LAUNCH_COUNT] = {0};
-    *verdict = (struct verdict){AGREES};
+    *verdict = (struct verdict){.outcome = AGREES};
     current_verdict = verdict;
     for (enum build build = BUILD_ORACLE; build < BUILD_COUNT; build++) {
         const struct runtime *runtime = build == BUILD_ORACLE && how->oracle_platform

@@ -130,6 +130,24 @@ static struct loop_frame pointer_loop(const char *name, struct bounded trips)
     return (struct loop_frame){head, "}\n"};
 }
 
+/* Each work-item walks along a row of its own. */
+static struct loop_frame row_loop(const char *name, struct bounded trips)
+{
+    const struct variable *input = random_variable(is_input);
+    const char *type = random_index_type();
+    const char *start = input_index(input, (unsigned)trips.high[0], 0);
+    struct variable item = {.name = text("%s[%s + %s]", input->name, start, name),
+                            .type = input->type,
+                            .space = input->space,
+                            .read_only = true};
+    struct place place = place_in(&item, 0);
+    add_variable(item);
+    add_atom(bounded_by(name, gen.uniform, 0, trips.high[0] - 1));
+    return (struct loop_frame){text("for (%s %s = 0; %s < %s; %s++) {\nsum = sum * 33 + %s;\n", type, name,
+                                    name, trips.text, name, converted(place.text, place.type, SCALAR(UINT))),
+                               "}\n"};
+}
+
 static struct loop_frame counting_loop(const char *name, struct bounded trips)
 {
     const char *type = chance(15) ? ONE_TEXT_OF("short", "uchar") : random_index_type();
@@ -173,8 +191,15 @@ const char *loop(unsigned depth)
     const char *done = new_name("done");
     begin_steering();
     struct bounded trips = trip_count();
-    struct loop_frame frame = chance(10) ? pointer_loop(name, trips) : counting_loop(name, trips);
+    bool walks_row = chance(15);
+    /* The row differs between work-items even where the number of rounds does not. */
+    gen.uniform &= !walks_row;
+    struct loop_frame frame = walks_row    ? row_loop(name, trips)
+                              : chance(10) ? pointer_loop(name, trips)
+                                           : counting_loop(name, trips);
     end_steering();
+    if (walks_row && chance(50))
+        return text("%s%s", frame.head, frame.tail);
 
     /* A uniform loop without barriers may be left by some work-items only. */
     gen.scope.converged &= !chance(20);

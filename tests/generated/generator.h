@@ -143,6 +143,7 @@ struct place place_in(const struct variable *variable, unsigned depth);
 struct place random_read(unsigned depth);
 const char *assignment(unsigned depth);
 const char *assign(struct place place, unsigned depth);
+const char *row_update(unsigned depth);
 const char *record_copy(unsigned depth);
 
 /* expressions.c */

@@ -166,6 +166,31 @@ const char *assignment(unsigned depth)
     return result;
 }
 
+static bool is_owned_row(const struct variable *variable)
+{
+    return variable->role == OUTPUT && variable->length > 1 && variable->type.scalar != RECORD &&
+           is_writable(variable);
+}
+
+/* Stores to neighbouring elements, between loads from the same array or its twin. */
+const char *row_update(unsigned depth)
+{
+    const struct variable *row = random_variable(is_owned_row);
+    if (!row)
+        return NULL;
+    const struct variable *source = row[1].buffer == row->buffer ? row + 1 : row;
+    bool is_in_order = chance(70);
+    const char *all = "";
+    for (unsigned i = 0; i < jet_min(row->length, 4); i++) {
+        const char *to = owned_element(row, "slot", text("%u", is_in_order ? i : choose(row->length)));
+        const char *from = owned_element(source, "slot", text("%u", choose(row->length)));
+        all = text("%s%s", all,
+                   chance(30) ? text("%s = %s;\n", to, from)
+                              : assign((struct place){to, row->type}, jet_min(depth, 1)));
+    }
+    return all;
+}
+
 static bool is_readable_record(const struct variable *variable)
 {
     return variable->type.scalar == RECORD && is_readable(variable);

@@ -120,6 +120,7 @@ static const struct form {
     {pointer_block, 4, true},
     {checked_index_block, 4, true},
     {exchange, 14, true},
+    {row_update, 5, false},
 };
 
 static const struct form *random_form(void)
