@@ -73,12 +73,12 @@ define void @divisions(i32 %x, i32 %n) {
 define void @choices(i32 %x, i32 %n, i1 %flag) {
   %next = add i32 %x, 1                                               ; CHECK: next: exact stride 1
   %either = select i1 %flag, i32 %x, i32 %next                        ; CHECK: either: exact stride 1
-  %inside = icmp slt i32 %x, %n                                       ; CHECK: inside: varying
+  %inside = icmp slt i32 %x, %n                                       ; CHECK: inside: likely stride 0
   %clamped = select i1 %inside, i32 %x, i32 %n                        ; CHECK: clamped: likely stride 1
   %least = call i32 @llvm.smin.i32(i32 %x, i32 %n)                    ; CHECK: least: likely stride 1
   %constants = select i1 %inside, i32 1, i32 2                        ; CHECK: constants: varying
   %moved = add i32 %x, %n                                             ; CHECK: moved: exact stride 1
-  %wrapped = icmp ult i32 %moved, %x                                  ; CHECK: wrapped: varying
+  %wrapped = icmp ult i32 %moved, %x                                  ; CHECK: wrapped: likely stride 0
   ret void
 }
 

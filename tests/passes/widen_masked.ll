@@ -37,7 +37,7 @@ define void @bytes(i64 %x, ptr %p) {
 ; CHECK-LABEL: @scratch.wide(
 ; AVX2: [[OLD:%.*]] = load <8 x i32>, ptr [[AT:%[0-9]+]]
 ; AVX2-NEXT: [[NEW:%.*]] = select <8 x i1> %mask, <8 x i32> splat (i32 1), <8 x i32> [[OLD]]
-; AVX2-NEXT: store <8 x i32> [[NEW]], ptr [[AT]]
+; AVX2-NEXT: store volatile <8 x i32> [[NEW]], ptr [[AT]]
 define void @scratch(i64 %x, ptr "jet-small" "jet-padded" %p) {
   %at = getelementptr i32, ptr %p, i64 %x
   store i32 1, ptr %at

@@ -51,14 +51,10 @@ bool jet_llvm_has_features(LLVMTargetMachineRef machine, const char *features)
     return reinterpret_cast<TargetMachine *>(machine)->getMCSubtargetInfo()->checkFeatures(features);
 }
 
-unsigned jet_llvm_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout)
+jet_llvm_bits jet_llvm_known_bits(LLVMValueRef integer, LLVMTargetDataRef layout)
 {
-    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
-}
-
-unsigned jet_llvm_trailing_ones(LLVMValueRef integer, LLVMTargetDataRef layout)
-{
-    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingOnes();
+    KnownBits known = computeKnownBits(unwrap(integer), *unwrap(layout)).zextOrTrunc(64);
+    return {known.Zero.getZExtValue(), known.One.getZExtValue()};
 }
 
 bool jet_llvm_is_speculatable(LLVMValueRef instruction)

@@ -25,8 +25,13 @@ bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const ch
 /* `features` reads like "+avx2,+fma". */
 bool jet_llvm_has_features(LLVMTargetMachineRef machine, const char *features);
 
-unsigned jet_llvm_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout);
-unsigned jet_llvm_trailing_ones(LLVMValueRef integer, LLVMTargetDataRef layout);
+struct jet_llvm_bits {
+    uint64_t zeros;
+    uint64_t ones;
+};
+
+/* The bits that are known of an integer of up to 64 bits; it is taken as zero-extended. */
+struct jet_llvm_bits jet_llvm_known_bits(LLVMValueRef integer, LLVMTargetDataRef layout);
 bool jet_llvm_is_speculatable(LLVMValueRef instruction);
 bool jet_llvm_has_side_effects(LLVMValueRef instruction);
 bool jet_llvm_may_read_memory(LLVMValueRef instruction);

@@ -10,11 +10,11 @@ void jet_unlock_local_atomics(struct jet_ir *ir, LLVMValueRef function)
         LLVMValueRef pointer = jet_accessed_pointer(instruction);
         if (!pointer || jet_space_of(pointer) != JET_PORTABLE_LOCAL)
             continue;
-        if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+        if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) {
+            jet_llvm_lower_atomic(instruction);
+        } else if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) {
             LLVMSetVolatile(instruction, false);
             LLVMSetOrdering(instruction, LLVMAtomicOrderingNotAtomic);
-        } else {
-            jet_llvm_lower_atomic(instruction);
         }
     }
 }

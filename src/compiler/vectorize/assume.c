@@ -162,6 +162,21 @@ static void assume_moving_choice(struct assumer *a, LLVMValueRef select)
             return;
 }
 
+/* As in `x + (x < width - 1)`. Most work-items are taken to be past a near edge, and short of any other
+ * bound. */
+static void assume_usual_outcome(struct assumer *a, LLVMValueRef comparison)
+{
+    struct jet_row_condition condition;
+    if (!jet_describe_comparison(&a->shapes, comparison, true, &condition)) {
+        assume_outcome(a, comparison, false);
+        return;
+    }
+    bool grows = jet_shape_of(&a->shapes, condition.moving).stride >= 0;
+    bool outcome = condition.predicate == LLVMIntNE || jet_is_below(condition.predicate) == grows;
+    if (!assume_outcome(a, comparison, outcome))
+        assume_outcome(a, comparison, !outcome);
+}
+
 static void assume_no_clamp(struct assumer *a, LLVMValueRef call)
 {
     static const struct {
@@ -264,6 +279,9 @@ static void assume_stride(struct assumer *a, LLVMValueRef value)
         assume_one_quotient(a, value);
     else if (moves && (opcode == LLVMAnd || opcode == LLVMXor))
         assume_whole_vectors(a, value);
+    else if ((opcode == LLVMZExt || opcode == LLVMSExt) && LLVMIsAICmpInst(LLVMGetOperand(value, 0)) &&
+             feeds_address(value, ADDRESS_DEPTH))
+        assume_usual_outcome(a, LLVMGetOperand(value, 0));
     else if (moves && opcode == LLVMSelect)
         assume_moving_choice(a, value);
     else if (moves && opcode == LLVMCall)

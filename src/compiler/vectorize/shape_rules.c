@@ -28,14 +28,24 @@ static struct jet_shape uniform_per_part(void)
     return (struct jet_shape){.trust = JET_EXACT, .by_column = true};
 }
 
+static struct jet_llvm_bits known_bits(const struct jet_shapes *shapes, LLVMValueRef instruction,
+                                       unsigned index)
+{
+    return jet_llvm_known_bits(LLVMGetOperand(instruction, index), shapes->ir->layout);
+}
+
+static unsigned trailing_set_bits(uint64_t bits)
+{
+    return ~bits ? (unsigned)__builtin_ctzll(~bits) : 64;
+}
+
 static struct jet_shape operand_shape(const struct jet_shapes *shapes, LLVMValueRef instruction,
                                       unsigned index)
 {
     LLVMValueRef operand = LLVMGetOperand(instruction, index);
     struct jet_shape shape = jet_shape_of(shapes, operand);
     if (jet_is_lane_uniform(shape) && jet_is_kind(operand, LLVMIntegerTypeKind))
-        shape.trailing_zeros =
-            (unsigned char)jet_min(jet_llvm_trailing_zeros(operand, shapes->ir->layout), 64);
+        shape.trailing_zeros = (unsigned char)trailing_set_bits(known_bits(shapes, instruction, index).zeros);
     return shape;
 }
 
@@ -123,8 +133,7 @@ static struct jet_shape and_shape(const struct operation *op)
     unsigned fixed = jet_is_lane_uniform(op->right);
     struct jet_shape moving = fixed ? op->left : op->right;
     if (is_aligned(op, moving) && jet_is_lane_uniform(fixed ? op->right : op->left) &&
-        jet_llvm_trailing_ones(LLVMGetOperand(op->instruction, fixed), op->shapes->ir->layout) >=
-            span_bits(op, moving))
+        trailing_set_bits(known_bits(op->shapes, op->instruction, fixed).ones) >= span_bits(op, moving))
         return same_low_bits(op, moving);
     if (!op->right_is_constant || op->left.trust == JET_VARYING)
         return likely_follows(op->left, op->right);
@@ -148,9 +157,19 @@ static struct jet_shape and_shape(const struct operation *op)
     return (kept & changing) == 0 ? likely(0) : varying;
 }
 
+/* Flipping every bit that can be set is how `size - 1 - id` is spelled. */
+static bool is_subtraction(const struct operation *op)
+{
+    if (jet_opcode(op->instruction) != LLVMXor || !op->right_is_constant)
+        return false;
+    return op->constant == -1 ||
+           (op->left.never_wraps &&
+            ((uint64_t)op->constant | known_bits(op->shapes, op->instruction, 0).zeros) == UINT64_MAX);
+}
+
 static struct jet_shape or_xor_shape(const struct operation *op)
 {
-    if (jet_opcode(op->instruction) == LLVMXor && op->right_is_constant && op->constant == -1) {
+    if (is_subtraction(op)) {
         struct jet_shape negated = with_stride(op->left, -(__int128)op->left.stride, op->bits);
         negated.trailing_zeros = 0;
         return negated;
@@ -210,8 +229,8 @@ static struct jet_shape extension_shape(const struct operation *op)
     struct jet_shape shape = op->left;
     unsigned from = jet_bits_of(op->shapes->ir, LLVMTypeOf(LLVMGetOperand(op->instruction, 0)));
     bool is_signed = jet_opcode(op->instruction) == LLVMSExt;
-    if (shape.trust != JET_EXACT || from == 1)
-        return shape.trust == JET_VARYING || from == 1 ? varying : likely(shape.stride);
+    if (shape.trust != JET_EXACT)
+        return shape.trust == JET_VARYING ? varying : likely(shape.stride);
     if (shape.never_wraps)
         return shape;
     if (from != 32)
@@ -344,12 +363,15 @@ static bool is_personal(LLVMValueRef instruction)
     return jet_llvm_has_side_effects(instruction);
 }
 
-/* Values that keep their distance compare the same way in every lane. */
+/* Values that keep their distance compare the same way in every lane, and a bound splits few vectors. */
 static struct jet_shape comparison_shape(const struct jet_shapes *shapes, LLVMValueRef comparison)
 {
-    struct jet_shape both = jet_meet_shapes(jet_shape_of(shapes, LLVMGetOperand(comparison, 0)),
-                                            jet_shape_of(shapes, LLVMGetOperand(comparison, 1)));
-    return both.trust == JET_EXACT && both.never_wraps ? (struct jet_shape){.trust = JET_EXACT} : varying;
+    struct jet_shape left = jet_shape_of(shapes, LLVMGetOperand(comparison, 0));
+    struct jet_shape right = jet_shape_of(shapes, LLVMGetOperand(comparison, 1));
+    struct jet_shape both = jet_meet_shapes(left, right);
+    if (both.trust == JET_EXACT && both.never_wraps)
+        return (struct jet_shape){.trust = JET_EXACT};
+    return left.trust == JET_EXACT && right.trust == JET_EXACT ? likely(0) : varying;
 }
 
 static struct jet_shape lane_shape(const struct jet_shapes *shapes, LLVMValueRef instruction)

@@ -457,12 +457,13 @@ static void emit_blend(const struct access *a, LLVMValueRef *results)
     struct jet_widener *w = a->w;
     LLVMValueRef found =
         jet_build_load(w->ir, LLVMVectorType(a->element, w->lanes), a->first_addresses[0], 1);
-    if (a->stored)
-        jet_build_store(w->ir,
-                        LLVMBuildSelect(w->builder, a->mask[0], jet_vector(w, a->stored, 0, 0), found, ""),
-                        a->first_addresses[0], 1);
-    else
+    if (!a->stored) {
         results[0] = found;
+        return;
+    }
+    LLVMValueRef blend = LLVMBuildSelect(w->builder, a->mask[0], jet_vector(w, a->stored, 0, 0), found, "");
+    /* Volatile, or code generation would make it a masked store again. */
+    LLVMSetVolatile(jet_build_store(w->ir, blend, a->first_addresses[0], 1), true);
 }
 
 static void emit_dense(struct access a, LLVMValueRef *results)

@@ -155,3 +155,26 @@ TWIN_TEST(first_lane_computes_what_it_discards)
     for (int m = 0; m < 40; m += 3)
         COMPARE(.size = {128}, .words = 128, .m = m);
 }
+
+TWIN(steps_aside_except_at_the_edges, {
+    int i = get_global_id(0);
+    if (i < n)
+        out[i] = in[i - (i > 0)] + 3 * in[i + (i < n - 1)] + 5 * in[i + (i != m && i + 1 < n)];
+})
+TWIN_TEST(steps_aside_except_at_the_edges)
+{
+    COMPARE(.size = {256}, .words = 203, .n = 203, .m = 70);
+    COMPARE(.size = {64}, .words = 64, .n = 64, .m = 0);
+}
+
+TWIN(counts_from_the_end_of_the_group, {
+    int place = get_local_id(0), last = (int)get_local_size(0) - 1;
+    size_t first = get_group_id(0) * get_local_size(0);
+    if (last - place > m)
+        out[first + last - place] = in[first + ((4 * place + 3) & ~3) / 4] + (place ^ 21);
+})
+TWIN_TEST(counts_from_the_end_of_the_group)
+{
+    COMPARE(.size = {128}, .group = {64}, .words = 128, .m = 10);
+    COMPARE(.size = {120}, .group = {60}, .words = 120, .m = -1);
+}
