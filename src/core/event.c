@@ -243,7 +243,8 @@ void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge
 {
     *edge = (struct jet_edge){waiter, atomic_load(&blocker->dependents), passes_failure};
     atomic_fetch_add_explicit(&waiter->blockers, 1, memory_order_relaxed);
-    while (edge->next != &no_more_dependents)
+    /* In a forked child, the thread that ended the blocker may never come to its dependents. */
+    while (edge->next != &no_more_dependents && !jet_event_has_ended(blocker))
         if (atomic_compare_exchange_weak(&blocker->dependents, &edge->next, edge))
             return;
 

@@ -6,6 +6,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+static pthread_mutex_t all_queues_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, _cl_command_queue) all_queues;
+
+/* A worker takes the queue's lock after its command shows as ended, by when the host may be forking. */
+static void lock_all_queues(void)
+{
+    pthread_mutex_lock(&all_queues_lock);
+    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
+        pthread_mutex_lock(&queue->lock);
+}
+
+static void unlock_all_queues(void)
+{
+    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
+        pthread_mutex_unlock(&queue->lock);
+    pthread_mutex_unlock(&all_queues_lock);
+}
+
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    pthread_atfork(lock_all_queues, unlock_all_queues, unlock_all_queues);
+}
+
 cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
                                   cl_command_queue_properties properties,
                                   const cl_queue_properties *property_list, size_t property_list_size)
@@ -24,6 +47,9 @@ cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
         queue->property_list_size = property_list_size;
     }
     pthread_mutex_init(&queue->lock, NULL);
+    pthread_mutex_lock(&all_queues_lock);
+    LIST_INSERT_HEAD(&all_queues, queue, among_all);
+    pthread_mutex_unlock(&all_queues_lock);
     return queue;
 }
 
@@ -31,6 +57,9 @@ void jet_queue_release(cl_command_queue queue)
 {
     if (!jet_object_drop(&queue->base))
         return;
+    pthread_mutex_lock(&all_queues_lock);
+    LIST_REMOVE(queue, among_all);
+    pthread_mutex_unlock(&all_queues_lock);
     pthread_mutex_destroy(&queue->lock);
     jet_device_release(queue->device);
     jet_context_release(queue->context);

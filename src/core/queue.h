@@ -4,6 +4,7 @@
 #include "core/event.h"
 
 #include <pthread.h>
+#include <sys/queue.h>
 
 enum {
     /* Those that a queue can have. */
@@ -17,6 +18,8 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties properties;
     cl_queue_properties *property_list;
     size_t property_list_size; /* in bytes, with the closing 0; 0 when none was given */
+
+    LIST_ENTRY(_cl_command_queue) among_all;
 
     /* Guards what follows. Nothing else is locked or called under it. */
     pthread_mutex_t lock;

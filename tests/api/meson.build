@@ -8,6 +8,7 @@ api_suites = [
   'kernels',
   'math_values',
   'platform',
+  'scheduler',
   'sub_devices',
   'svm',
 ]
