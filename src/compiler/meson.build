@@ -66,13 +66,13 @@ compiler_core = declare_dependency(
   dependencies: [support, llvm, libm])
 
 frontend = static_library('frontend', 'frontend/compile.c', 'frontend/link.c', 'frontend/reflect.c',
-  'frontend/uses.c', 'bridge/clang.cpp',
+  'frontend/uses.c', 'bridge/allocation.cpp', 'bridge/clang.cpp',
   dependencies: [support, llvm_headers], cpp_args: bridge_args, implicit_include_directories: false)
 compiler = declare_dependency(sources: embedded['jet_opencl_c_base'], link_with: frontend,
                               link_args: clang_libraries, dependencies: compiler_core)
 
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
-jetcl_compile = executable('jetcl-compile', 'server/main.c', 'server/requests.c', dependencies: compiler,
-  implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
+jetcl_compile = executable('jetcl-compile', 'server/guard.c', 'server/main.c', 'server/requests.c',
+  dependencies: compiler, implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
 
 jetcl_opt = executable('jetcl-opt', 'opt/main.c', dependencies: compiler, implicit_include_directories: false)

@@ -28,7 +28,7 @@ TEST_BARE(survives_concurrent_writers_and_short_files)
     enum {
         JOBS = 3
     };
-    pid_t writers[4];
+    pid_t writers[16];
     for (size_t i = 0; i < JET_COUNT(writers); i++)
         writers[i] = start_child(run_jobs, JOBS);
     for (size_t i = 0; i < JET_COUNT(writers); i++)

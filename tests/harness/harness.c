@@ -16,6 +16,7 @@ struct fixture fixture;
 static pthread_mutex_t messages_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct jet_bytes messages;
 static size_t messages_taken;
+static size_t messages_excused;
 
 void CL_CALLBACK collect_message(const char *message, const void *detail, size_t detail_size, void *user_data)
 {
@@ -35,9 +36,16 @@ char *take_messages(void)
     return copy;
 }
 
+char *take_fallback(void)
+{
+    char *taken = take_messages();
+    messages_excused = messages_taken;
+    return taken;
+}
+
 void expect_no_fallback(void)
 {
-    messages_taken = 0;
+    messages_taken = messages_excused;
     char *all = take_messages();
     ck_assert_msg(!strstr(all, "runs at width 1"), "the vectorizer gave up:\n" LONG_TEXT, all);
     free(all);

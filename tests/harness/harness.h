@@ -59,6 +59,8 @@ void CL_CALLBACK collect_message(const char *message, const void *detail, size_t
                                  void *user_data);
 /* A copy of the messages collected since the last call, one per line. */
 char *take_messages(void);
+/* Likewise, and a fallback that they report does not fail the test. */
+char *take_fallback(void);
 /* Runs at the end of every test. */
 void expect_no_fallback(void);
 

@@ -1,8 +1,10 @@
 #include "compiler/bridge/clang.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -90,6 +92,21 @@ class CallbackFileSystem : public vfs::FileSystem
     }
 };
 
+/* Clang leaves out the body of a plain `inline` function that is also `noinline`. */
+class KeepInlineBodies : public clang::ASTConsumer
+{
+  public:
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override
+    {
+        for (clang::Decl *declaration : group) {
+            auto *function = dyn_cast<clang::FunctionDecl>(declaration);
+            if (function && function->isInlined())
+                function->dropAttr<clang::NoInlineAttr>();
+        }
+        return true;
+    }
+};
+
 /* Clang's own actions would also set up a pass pipeline and a target machine. */
 class GenerateModule : public clang::ASTFrontendAction
 {
@@ -111,7 +128,10 @@ class GenerateModule : public clang::ASTFrontendAction
                                      compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
                                      compiler.getCodeGenOpts(), context));
         generator = created.get();
-        return created;
+        std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<KeepInlineBodies>());
+        consumers.push_back(std::move(created));
+        return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
 
     void EndSourceFileAction() override

@@ -1,5 +1,6 @@
 #include "compiler/client/client.h"
 
+#include "compiler/bounds.h"
 #include "compiler/client/cache.h"
 #include "compiler/client/pool.h"
 #include "compiler/client/process.h"
@@ -132,6 +133,10 @@ static cl_int check_options(const char *text, enum jet_option_stage stage, cl_in
 static cl_int translate(const struct jet_source *source, enum jet_message kind, cl_int failure,
                         struct jet_module **module, struct jet_bytes *log)
 {
+    if (source->size > JET_MAX_SOURCE_MIB << 20) {
+        jet_bytes_printf(log, "error: the source is larger than the limit of %d MiB\n", JET_MAX_SOURCE_MIB);
+        return failure;
+    }
     struct request request = {
         .kind = kind,
         .includes = {.headers = source->headers, .header_count = source->header_count},

@@ -6,7 +6,7 @@
 
 bool jet_file_read_open(int descriptor, struct jet_bytes *contents, struct stat *status)
 {
-    if (fstat(descriptor, status) != 0 || !S_ISREG(status->st_mode))
+    if (fstat(descriptor, status) != 0 || !S_ISREG(status->st_mode) || jet_file_is_too_large(status))
         return false;
     char *data = jet_bytes_extend(contents, (size_t)status->st_size);
     if (!data)

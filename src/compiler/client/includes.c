@@ -51,9 +51,12 @@ static bool read_include(const struct jet_includes *includes, const char *path, 
 {
     if (includes->header_count > 0 && read_embedded(includes, path, text, identity))
         return true;
-    struct stat status;
-    if (!jet_file_read(path, text, &status))
-        return false;
+    struct stat status = {0};
+    if (!jet_file_read(path, text, &status)) {
+        if (!jet_file_is_too_large(&status))
+            return false;
+        jet_bytes_printf(text, "#error this file is larger than the limit of %d MiB\n", JET_MAX_SOURCE_MIB);
+    }
     const uint64_t place[] = {status.st_dev, status.st_ino};
     *identity = jet_digest_of(place, sizeof place).words[0];
     return true;

@@ -64,6 +64,9 @@ struct launch {
     int error;
 };
 
+/* ThreadSanitizer takes every call of clone() for a fork, which would spoil its records of the host. */
+int plain_clone(int (*function)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
+
 static int go_between(void *argument)
 {
     struct launch *launch = argument;
@@ -85,7 +88,7 @@ static int spawn_orphan(struct launch *launch)
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t child = clone(go_between, stack + GO_BETWEEN_STACK_SIZE, CLONE_VM | CLONE_VFORK, launch);
+    pid_t child = plain_clone(go_between, stack + GO_BETWEEN_STACK_SIZE, CLONE_VM | CLONE_VFORK, launch);
     if (child < 0)
         launch->error = errno;
     else

@@ -1,4 +1,5 @@
 /* Reads from portable IR what the runtime must know of each kernel, and writes the program binary. */
+#include "compiler/bounds.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/uses.h"
 #include "compiler/portable.h"
@@ -138,9 +139,11 @@ static bool describe_args(LLVMValueRef kernel, struct jet_kernel_info *info, str
         add_size(&block_size, jet_round_up(size, sizeof(uint64_t)));
     }
     info->arg_block_size = block_size;
-    if (block_size > UINT32_MAX)
-        jet_bytes_printf(log, "error: the arguments of kernel '%s' take more than 4 GiB\n", info->name);
-    return block_size <= UINT32_MAX;
+    bool fits = block_size <= JET_MAX_ARGUMENTS_MIB << 20;
+    if (!fits)
+        jet_bytes_printf(log, "error: the arguments of kernel '%s' are larger than the limit of %d MiB\n",
+                         info->name, JET_MAX_ARGUMENTS_MIB);
+    return fits;
 }
 
 static void write_size_attribute(LLVMValueRef kernel, const char *name, struct jet_bytes *text)
@@ -274,9 +277,34 @@ static bool describe_kernels(LLVMModuleRef module, struct jet_bytes *kernels, st
     return described && !kernels->out_of_memory;
 }
 
+static bool check_variable_sizes(LLVMModuleRef module, struct jet_bytes *log)
+{
+    uint64_t total = 0;
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+         variable = LLVMGetNextGlobal(variable)) {
+        if (LLVMIsDeclaration(variable) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == JET_PORTABLE_LOCAL)
+            continue;
+        uint64_t size = size_in(variable, LLVMGlobalGetValueType(variable));
+        if (size > JET_MAX_VARIABLE_MIB << 20) {
+            jet_bytes_printf(log, "error: variable '%s' is larger than the limit of %d MiB\n",
+                             jet_symbol_name(variable), JET_MAX_VARIABLE_MIB);
+            return false;
+        }
+        total = jet_round_up(total, jet_max(LLVMGetAlignment(variable), 1)) + size;
+    }
+    bool fits = total <= JET_MAX_ALL_VARIABLES_MIB << 20;
+    if (!fits)
+        jet_bytes_printf(log, "error: together, the variables are larger than the limit of %d MiB\n",
+                         JET_MAX_ALL_VARIABLES_MIB);
+    return fits;
+}
+
 bool jet_frontend_write_binary(LLVMModuleRef module, cl_program_binary_type type, struct jet_bytes *binary,
                                struct jet_bytes *log)
 {
+    if (!check_variable_sizes(module, log))
+        return false;
     struct jet_bytes kernels = {0};
     bool described = type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || describe_kernels(module, &kernels, log);
     struct jet_bytes ir = {0};

@@ -2,14 +2,14 @@
  * jetcl-compile, which the library starts. Its standard input is the socket of protocol.h. What it writes to
  * its standard error reaches the build log if it dies.
  */
+#include "compiler/bounds.h"
+#include "compiler/server/guard.h"
 #include "compiler/server/requests.h"
-#include "support/arith.h"
 
 #include <err.h>
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,9 +17,6 @@
 enum {
     SOCKET = STDIN_FILENO,
     IDLE_MILLISECONDS = 10000,
-    /* Clang recurses once for each operator of an expression, and generated code has long ones. */
-    STACK_SIZE = 256 << 20,
-    SIGNAL_STACK_SIZE = 64 << 10,
     HEAP_STEP = 4 << 20,
     HEAP_KEPT = 32 << 20,
 };
@@ -51,6 +48,7 @@ static bool serve_request(void)
     if (kind == JET_MESSAGE_NONE || !jet_message_send(SOCKET, JET_MESSAGE_ACCEPTED, &reply))
         return false;
 
+    jet_guard_request();
     struct jet_bytes output = {0};
     struct jet_bytes log = {0};
     bool succeeded = jet_answer_request(kind, jet_reader_of(&request), read_include, &output, &log);
@@ -58,7 +56,7 @@ static bool serve_request(void)
     if (succeeded)
         jet_write_blob(&reply, output.data, output.size);
     if (output.out_of_memory || reply.out_of_memory)
-        errx(EXIT_FAILURE, "out of memory");
+        jet_guard_out_of_memory();
     bool sent = jet_message_send(SOCKET, succeeded ? JET_MESSAGE_SUCCEEDED : JET_MESSAGE_FAILED, &reply);
 
     jet_bytes_free(&included_file);
@@ -69,26 +67,10 @@ static bool serve_request(void)
     return sent;
 }
 
-/* The host is not our parent, so it cannot learn our exit status. */
-static void report_crash(int signal)
-{
-    const char *description = sigdescr_np(signal);
-    _exit(write(STDERR_FILENO, description, strlen(description)) < 0 ? EXIT_FAILURE : 128 + signal);
-}
-
-static void report_crashes(void)
-{
-    static char stack[SIGNAL_STACK_SIZE];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    static const int signals[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTERM, SIGTRAP, SIGXCPU};
-    for (size_t i = 0; i < JET_COUNT(signals); i++)
-        sigaction(signals[i], &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK}, NULL);
-}
-
 static void *serve(void *unused)
 {
     (void)unused;
-    report_crashes();
+    jet_guard_thread();
     while (poll(&(struct pollfd){.fd = SOCKET, .events = POLLIN}, 1, IDLE_MILLISECONDS) != 0 &&
            serve_request())
         continue;
@@ -111,9 +93,10 @@ int main(int argc, char **argv)
 
     pthread_attr_t attributes;
     pthread_t server;
-    if (pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, STACK_SIZE) ||
+    if (pthread_attr_init(&attributes) ||
+        pthread_attr_setstacksize(&attributes, JET_COMPILER_STACK_MIB << 20) ||
         pthread_create(&server, &attributes, serve, NULL))
-        errx(EXIT_FAILURE, "cannot start a thread with a stack of %d MiB", STACK_SIZE >> 20);
+        errx(EXIT_FAILURE, "cannot start a thread with a stack of %d MiB", JET_COMPILER_STACK_MIB);
 
     /* Leave as soon as the host does, even in the middle of a request. */
     while (poll(&(struct pollfd){.fd = SOCKET, .events = POLLRDHUP}, 1, -1) <= 0)

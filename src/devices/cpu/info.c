@@ -1,6 +1,8 @@
 #include "devices/cpu/info.h"
 
+#include "compiler/bounds.h"
 #include "devices/cpu/cpu_device.h"
+#include "devices/cpu/printf.h"
 #include "devices/cpu/system_files.h"
 #include "support/arith.h"
 #include "support/storage.h"
@@ -95,8 +97,8 @@ static void describe_memory(struct jet_device_info *info)
     info->max_constant_buffer_size = jet_min(info->max_allocation_size, 64 << 20);
     info->max_constant_args = 64;
     info->max_parameter_size = 4096;
-    info->max_global_variable_size = 1 << 20;
-    info->printf_buffer_size = 1 << 20;
+    info->max_global_variable_size = JET_MAX_VARIABLE_MIB << 20;
+    info->printf_buffer_size = JET_PRINTF_LIMIT;
 }
 
 static void describe_arithmetic(struct jet_device_info *info)

@@ -15,9 +15,11 @@ enum {
     BRIEF_COST = 16384,
     BRIEF_SCRATCH_SIZE = 4096,
     SCRATCH_STEP = 64 << 10,
+    MAX_ITEM_PRIVATE_SIZE = 64 << 20,
+    MAX_GROUP_PRIVATE_SIZE = 1 << 30,
 };
 
-_Static_assert((int)JET_LOCAL_ARGUMENT_GAP >= (int)JET_SCRATCH_PADDING, "compiled code relies on the gap");
+_Static_assert(JET_LOCAL_ARGUMENT_GAP - JET_SCRATCH_PADDING >= 0, "compiled code relies on the gap");
 
 static size_t local_memory_size(const struct jet_kernel_event *launch)
 {
@@ -47,13 +49,35 @@ static bool is_brief(const struct jet_kernel_event *launch, const struct jet_ker
            local_memory_size(launch) + private_memory_size(launch) <= BRIEF_SCRATCH_SIZE;
 }
 
-cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
+static cl_int check_private_size(const struct jet_kernel_event *launch, size_t size, size_t limit,
+                                 const char *owner)
 {
-    struct jet_variant *variant;
-    cl_int error = jet_find_variant(launch, &variant);
+    if (size <= limit)
+        return CL_SUCCESS;
+    return jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES,
+                      "kernel '%s' needs %zu bytes of private memory per %s, above the limit of %zu MiB",
+                      launch->device_kernel->info->name, size, owner, limit >> 20);
+}
+
+static cl_int find_code(struct jet_kernel_event *launch)
+{
+    struct jet_variant *variant = NULL;
+    cl_int error = check_private_size(launch, launch->device_kernel->info->private_size,
+                                      MAX_ITEM_PRIVATE_SIZE, "work-item");
+    if (error == CL_SUCCESS)
+        error = jet_find_variant(launch, &variant);
     if (error != CL_SUCCESS)
         return error;
     launch->code = variant;
+    return check_private_size(launch, private_memory_size(launch), MAX_GROUP_PRIVATE_SIZE, "work-group");
+}
+
+cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
+{
+    cl_int error = find_code(launch);
+    if (error != CL_SUCCESS)
+        return error;
+    const struct jet_variant *variant = launch->code;
     launch->base.brief = is_brief(launch, &variant->traits);
 
     const struct jet_range *range = &launch->range;

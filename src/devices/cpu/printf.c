@@ -4,7 +4,6 @@
 #include "support/arith.h"
 #include "support/bytes.h"
 
-#include <CL/cl_half.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,11 +76,12 @@ static double floating_value(uint64_t bits, size_t size)
 {
     union {
         uint64_t bits;
+        _Float16 half;
         float single;
         double whole;
     } value = {bits};
-    if (size == sizeof(cl_half))
-        return cl_half_to_float((cl_half)bits);
+    if (size == sizeof value.half)
+        return value.half;
     return size == sizeof(float) ? value.single : value.whole;
 }
 
@@ -143,7 +143,7 @@ static bool print_argument(struct jet_bytes *text, const struct specifier *speci
 static bool print_all(struct jet_bytes *text, const char *format, const char *arguments)
 {
     bool valid = true;
-    for (const char *percent; (percent = strchr(format, '%'));) {
+    for (const char *percent; text->size <= JET_PRINTF_LIMIT && (percent = strchr(format, '%'));) {
         jet_bytes_append(text, format, (size_t)(percent - format));
         format = percent;
         struct specifier specifier;
@@ -156,7 +156,11 @@ static bool print_all(struct jet_bytes *text, const char *format, const char *ar
         }
     }
     jet_bytes_append(text, format, strlen(format));
-    return valid;
+    if (text->size <= JET_PRINTF_LIMIT)
+        return valid;
+    text->size = JET_PRINTF_LIMIT;
+    jet_bytes_printf(text, "\n[cut at printf's limit of %d bytes]\n", JET_PRINTF_LIMIT);
+    return false;
 }
 
 int jet_cpu_printf(const char *format, const void *arguments)

@@ -1,11 +1,16 @@
 /* The disk cache. A test's folder is also its XDG_CACHE_HOME. */
 #include "common.h"
 
+#include "support/arith.h"
+
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/capability.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char including[] = "#include <value.h>\n" STORING("VALUE");
@@ -106,6 +111,49 @@ TEST(stays_within_a_limit_on_file_sizes)
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, 1 << 20}), 0);
     ck_assert(needs_compiler(STORING("1"), "", 1));
     ck_assert_int_ne(access("jetcl", F_OK), 0);
+}
+
+/* The library's calls of write() come here. This is -1, or what is left of a nearly full disk. */
+static ssize_t disk_space = -1;
+
+__attribute__((visibility("default"))) ssize_t write_to_disk(int descriptor, const void *data,
+                                                             size_t size) __asm__("write");
+
+ssize_t write_to_disk(int descriptor, const void *data, size_t size)
+{
+    if (disk_space == 0) {
+        errno = ENOSPC;
+        return -1;
+    }
+    if (disk_space > 0) {
+        size = jet_min(size, disk_space);
+        disk_space -= (ssize_t)size;
+    }
+    return syscall(SYS_write, descriptor, data, size);
+}
+
+TEST_LOOP(leaves_nothing_on_a_full_disk, 2)
+{
+    disk_space = iteration == 0 ? 0 : 100;
+    ck_assert(needs_compiler(STORING("1"), "", 1));
+    ck_assert_int_eq(disk_space, 0);
+    disk_space = -1;
+    ck_assert_int_eq(rmdir("jetcl"), 0);
+    ck_assert(needs_compiler(STORING("1"), "", 1));
+    ck_assert(!needs_compiler(STORING("1"), "", 1));
+}
+
+TEST(reads_a_cache_that_it_cannot_write)
+{
+    ck_assert(needs_compiler(STORING("1"), "", 1));
+    /* Root writes anywhere, unless this thread gives up its capabilities. */
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    ck_assert_int_eq(syscall(SYS_capset, &header, (struct __user_cap_data_struct[2]){0}), 0);
+    ck_assert_int_eq(chmod("jetcl", 0500), 0);
+    ck_assert(!needs_compiler(STORING("1"), "", 1));
+    for (int i = 0; i < 2; i++)
+        ck_assert(needs_compiler(STORING("2"), "", 2));
+    ck_assert_int_eq(chmod("jetcl", 0700), 0);
 }
 
 static void make_sparse_file(const char *path, off_t size, time_t last_use)

@@ -1,6 +1,10 @@
 #include "common.h"
 
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 int result_of_program(cl_program program)
@@ -37,4 +41,23 @@ int compiler_socket(void)
             return descriptor;
     }
     return -1;
+}
+
+pid_t start_compiler(void)
+{
+    EXPECT_OK(clUnloadPlatformCompiler(fixture.platform));
+    ck_assert_int_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    expect_build_error(CL_BUILD_PROGRAM_FAILURE, "#error\n", "");
+
+    glob_t processes;
+    ck_assert_int_eq(glob("/proc/[0-9]*", 0, NULL, &processes), 0);
+    pid_t child = 0;
+    for (size_t i = 0; i < processes.gl_pathc && !child; i++) {
+        pid_t process = (pid_t)strtol(processes.gl_pathv[i] + strlen("/proc/"), NULL, 10);
+        if (waitpid(process, NULL, WNOHANG) == 0)
+            child = process;
+    }
+    globfree(&processes);
+    ck_assert_int_gt(child, 0);
+    return child;
 }

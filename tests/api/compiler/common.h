@@ -15,3 +15,5 @@ char *expect_build_error(cl_int expected, const char *source, const char *option
 
 /* The descriptor of the library's socket to a compiler process, or -1 if it has none. */
 int compiler_socket(void);
+/* Starts a new compiler process, and adopts it so as to learn its id. */
+pid_t start_compiler(void);

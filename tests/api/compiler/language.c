@@ -42,10 +42,12 @@ TEST(accepts_loose_c_with_a_warning)
 
 TEST(defines_plain_inline_functions)
 {
-    const char *source = "inline int one(void) { return 1; }\n"
-                         "extern inline int two(void) { return 2; }\n" STORING("one() + two()");
-    ck_assert_int_eq(result_of(source, ""), 3);
-    ck_assert_int_eq(result_of(source, "-cl-opt-disable"), 3);
+    const char *source =
+        "inline int one(void) { return 1; }\n"
+        "extern inline int two(void) { return 2; }\n"
+        "inline __attribute__((noinline)) int four(void) { return 4; }\n" STORING("one() + two() + four()");
+    ck_assert_int_eq(result_of(source, ""), 7);
+    ck_assert_int_eq(result_of(source, "-cl-opt-disable"), 7);
 }
 
 TEST(prefers_the_program_s_function_to_a_builtin)

@@ -64,6 +64,16 @@ TEST_LOOP(formats, JET_COUNT(calls))
     jet_bytes_free(&source);
 }
 
+TEST(cuts_a_call_at_the_size_that_the_device_reports)
+{
+    size_t limit = QUERY(size_t, clGetDeviceInfo, fixture.device, CL_DEVICE_PRINTF_BUFFER_SIZE);
+    cl_mem out = make_buffer(sizeof(int), NULL);
+    char *output = output_of(STORING("printf(\"%0999999v16hld%d\", (int16)(0), 1)"), 1, out);
+    ck_assert_uint_eq(strspn(output, "0,"), limit);
+    ck_assert_str_eq(output + limit, "\n[cut at printf's limit of 1048576 bytes]\n");
+    EXPECT_BUFFER(out, int, -1);
+}
+
 TEST(prints_whole_lines_for_active_work_items_only)
 {
     const char *source = SOURCE(

@@ -2,12 +2,15 @@
 #include "common.h"
 
 #include "support/arith.h"
+#include "support/bytes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -37,6 +40,76 @@ TEST(starts_again_after_leaving_while_idle)
     ck_assert_int_eq(shutdown(compiler_socket(), SHUT_WR), 0);
     ck_assert_int_eq(read(compiler_socket(), &(char){0}, 1), 0);
     ck_assert_int_eq(result_of(STORING("2"), ""), 2);
+}
+
+TEST(costs_nothing_when_it_is_killed_while_idle)
+{
+    pid_t compiler = start_compiler();
+    ck_assert_int_eq(kill(compiler, SIGKILL), 0);
+    ck_assert_int_eq(waitpid(compiler, NULL, 0), compiler);
+    ck_assert_int_eq(result_of(STORING("2"), ""), 2);
+}
+
+TEST(leaves_a_kernel_at_width_1_when_it_dies_vectorizing)
+{
+    cl_uint expected[64];
+    for (cl_uint i = 0; i < JET_COUNT(expected); i++)
+        expected[i] = i;
+    struct jet_bytes source = {0};
+    jet_bytes_printf(&source, "kernel void k(global uint *out) { uint x = get_global_id(0);");
+    for (cl_uint step = 0; step < 2000; step++) {
+        jet_bytes_printf(&source, "x += (x >> 3) ^ %u;", step);
+        for (cl_uint i = 0; i < JET_COUNT(expected); i++)
+            expected[i] += (expected[i] >> 3) ^ step;
+    }
+    jet_bytes_printf(&source, "out[get_global_id(0)] = x; }");
+    ck_assert_int_eq(unsetenv("JETCL_WIDTH"), 0);
+    cl_kernel kernel = build_kernel(source.data, "");
+
+    /* This process has room to take the request, but not to answer it. The next has no such limit. */
+    ck_assert_int_eq(prlimit(start_compiler(), RLIMIT_DATA, &(struct rlimit){1, 1}, NULL), 0);
+    cl_mem out = make_buffer(sizeof expected, NULL);
+    SET_ARGS(kernel, ARG(out));
+    launch(kernel, JET_COUNT(expected), 0);
+    EXPECT_ELEMENTS(out, expected, JET_COUNT(expected));
+    char *report = take_fallback();
+    EXPECT_CONTAINS(report, "kernel 'k' runs at width 1, as vectorizing it failed");
+    EXPECT_CONTAINS(report, "out of memory");
+
+    launch(kernel, JET_COUNT(expected), 0);
+    ck_assert_str_eq(take_messages(), "");
+}
+
+TEST(fails_one_build_when_descriptors_run_out)
+{
+    struct rlimit old;
+    ck_assert_int_eq(getrlimit(RLIMIT_NOFILE, &old), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, old.rlim_max}), 0);
+    cl_program program = make_program(STORING("1"));
+    cl_int error = clBuildProgram(program, 0, NULL, "", NULL, NULL);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &old), 0);
+    EXPECT_ERROR(CL_BUILD_PROGRAM_FAILURE, error);
+    EXPECT_CONTAINS(build_log(program), "Too many open files");
+    ck_assert_int_eq(result_of(STORING("1"), ""), 1);
+}
+
+static int count_descriptors(void)
+{
+    int count = 0;
+    for (int descriptor = 0; descriptor < 1024; descriptor++)
+        count += fcntl(descriptor, F_GETFD) >= 0;
+    return count;
+}
+
+TEST(leaves_no_descriptor_open_once_unloaded)
+{
+    int before = count_descriptors();
+    write_file("value.h", "#define VALUE 1\n");
+    expect_build_error(CL_BUILD_PROGRAM_FAILURE, deaths[0].source, "");
+    for (int i = 0; i < 2; i++)
+        ck_assert_int_eq(result_of("#include <value.h>\n" STORING("VALUE"), ""), 1);
+    EXPECT_OK(clUnloadPlatformCompiler(fixture.platform));
+    ck_assert_int_eq(count_descriptors(), before);
 }
 
 static ino_t inode_of(int descriptor)

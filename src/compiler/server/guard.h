@@ -1,0 +1,11 @@
+/*
+ * Keeps the compiler within its limits, or within the host's if those are lower. The host is not our parent
+ * and cannot learn our exit status, so the reason for an early end goes to the standard error.
+ */
+#pragma once
+
+/* Call it once, at the top of the thread that compiles. */
+void jet_guard_thread(void);
+/* Starts the clock for a request. */
+void jet_guard_request(void);
+_Noreturn void jet_guard_out_of_memory(void);
