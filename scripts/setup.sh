@@ -9,8 +9,8 @@ build_packages=(
     check libpng-dev
 )
 lint_packages=(clang-format-22 clang-tidy-22 git mypy shellcheck)
-# FileCheck, another LLVM to share a process with, and the source of a locale with a decimal comma.
-test_packages=(llvm-22-tools libllvm15 locales)
+# FileCheck, another LLVM to share a process with, the source of a locale with a decimal comma, and libFuzzer.
+test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev)
 ruff_version=0.16.9
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit

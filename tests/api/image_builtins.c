@@ -1,7 +1,6 @@
 /* The image functions of OpenCL C, against the specification's formulas on the host. */
 #include "image_support.h"
 
-#include <CL/cl_half.h>
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
@@ -88,7 +87,7 @@ static double channel_value(cl_channel_type type, const void *texel, int channel
     case CL_UNSIGNED_INT32:
         return ((const cl_uint *)texel)[channel];
     case CL_HALF_FLOAT:
-        return cl_half_to_float(((const cl_half *)texel)[channel]);
+        return ((const _Float16 *)texel)[channel];
     default:
         return ((const float *)texel)[channel];
     }

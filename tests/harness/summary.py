@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
-"""Count the single tests in Meson's testlog.json, name the failures and print the closing line."""
+"""Count the single tests in Meson's testlog.json files, name the failures and print the closing line."""
 
 import json
 import sys
 from pathlib import Path
 
 
-def main(log: Path) -> int:
+def main(logs: list[Path]) -> int:
     passed = 0
     failures: list[str] = []
-    for record in log.read_text(encoding="utf-8").splitlines():
+    records = [line for log in logs for line in log.read_text(encoding="utf-8").splitlines()]
+    for record in records:
         program = json.loads(record)
         lines = program.get("stdout", "").splitlines()
         failed = [line for line in lines if line.startswith("not ok ")]
@@ -29,4 +30,4 @@ def main(log: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main([Path(name) for name in sys.argv[1:]]))
