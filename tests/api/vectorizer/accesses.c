@@ -145,6 +145,18 @@ TWIN_TEST(idle_lanes_point_far_away)
     COMPARE(.size = {150}, .words = 150, .n = 150, .m = 149);
 }
 
+TWIN(whole_vectors_are_idle, {
+    uint i = get_global_id(0), place = in[i / 16];
+    if (place % 3 == 0)
+        place &= 255;
+    if (place < (uint)n)
+        out[i] += in[place] * in[i];
+})
+TWIN_TEST(whole_vectors_are_idle)
+{
+    COMPARE(.size = {500}, .words = 500, .n = 500);
+}
+
 TWIN(neighbours_are_grouped, {
     int i = get_global_id(0);
     global const uint *record = in + 7 * (in[i] % n);
@@ -188,4 +200,16 @@ TWIN_TEST(narrow_indices_wrap_round)
 {
     for (int k = 0; k < 9; k += 2)
         COMPARE(.size = {256}, .words = 256, .n = 100 + k, .m = 30 + k);
+}
+
+TWIN(a_byte_counts_round_a_ring, {
+    uchar place = get_global_id(0) + m;
+    uint sum = 0;
+    for (int k = 0; k < n; k++)
+        sum = sum * 3 + in[place++];
+    out[get_global_id(0)] = sum;
+})
+TWIN_TEST(a_byte_counts_round_a_ring)
+{
+    COMPARE(.size = {250}, .words = 256, .n = 11, .m = 100);
 }
