@@ -40,7 +40,9 @@ struct Job {
 
 int job_size(const Job *job, int full, int small)
 {
-    return job->scale == SCALE_FULL ? full : small;
+    if (job->scale == SCALE_SMALL)
+        return small;
+    return job->scale == SCALE_TENFOLD ? 10 * full : full;
 }
 
 static void *add_storage(Job *job, Storage storage)

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef enum {
     SCALE_FULL,
+    SCALE_TENFOLD, // each size is ten times the full one
     SCALE_SMALL
 } Scale;
 

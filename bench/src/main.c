@@ -19,6 +19,7 @@ static const char USAGE[] =
     "  describe                      name the platform and device\n"
     "  prebuild [NAME...]            only build, which fills the runtime's disk cache\n"
     "  throughput [NAME...]          steady-state time of workloads (default: all)\n"
+    "  tenfold NAME...               the same at ten times the size, for workloads with one size\n"
     "  first-result NONCE [NAME...]  build and first run, at small size (default: all)\n"
     "  round-trip                    enqueue an empty kernel and finish\n"
     "  chain                         10,000 tiny dependent kernels\n"
@@ -78,11 +79,11 @@ static void run_prebuild(char **names)
     device_close(&device);
 }
 
-static void run_throughput(char **names)
+static void run_throughput(char **names, Scale scale)
 {
     Device device = device_open();
     for (int i = 0; selected(names, i); i++)
-        measure_throughput(&device, selected(names, i));
+        measure_throughput(&device, selected(names, i), scale);
     device_close(&device);
 }
 
@@ -99,7 +100,9 @@ int main(int argc, char **argv)
     const char *command = argc > 1 ? argv[1] : "";
     report_subject(command);
     if (equal(command, "throughput"))
-        run_throughput(argv + 2);
+        run_throughput(argv + 2, SCALE_FULL);
+    else if (equal(command, "tenfold") && argc >= 3)
+        run_throughput(argv + 2, SCALE_TENFOLD);
     else if (equal(command, "prebuild"))
         run_prebuild(argv + 2);
     else if (equal(command, "first-result") && argc >= 3)

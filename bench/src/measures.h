@@ -4,8 +4,8 @@
 
 #include "job.h"
 
-// throughput.c: steady-state time of one run at full size.
-void measure_throughput(const Device *device, const Workload *workload);
+// throughput.c: steady-state time of one run.
+void measure_throughput(const Device *device, const Workload *workload, Scale scale);
 
 // first_result.c: create program, build, run once at small size, finish.
 void measure_first_result(const Device *device, const Workload *workload, uint64_t nonce);

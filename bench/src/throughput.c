@@ -23,9 +23,9 @@ static double timed_run(const Job *job)
     return now_ms() - start;
 }
 
-void measure_throughput(const Device *device, const Workload *workload)
+void measure_throughput(const Device *device, const Workload *workload, Scale scale)
 {
-    Job *job = job_create(device, workload, SCALE_FULL);
+    Job *job = job_create(device, workload, scale);
     char *source = source_load(workload->name);
     job_build(job, source);
     free(source);
