@@ -89,3 +89,17 @@ done:
   store i32 %turn, ptr %at
   ret void
 }
+
+; Lane 0 may discard a sum for which `or` is wrong, while the other lanes count on from it.
+; CHECK-LABEL: @discarded_in_lane_zero.wide(
+; CHECK-NOT: or {{(disjoint )?}}i32
+; CHECK: store <16 x i32>
+define void @discarded_in_lane_zero(i32 %x, i32 %m, ptr %p) {
+  %distance = sub i32 %x, %m
+  %near = icmp ult i32 %distance, 16
+  %sum = or disjoint i32 %distance, 16
+  %chosen = select i1 %near, i32 %sum, i32 0
+  %at = getelementptr i32, ptr %p, i32 %x
+  store i32 %chosen, ptr %at
+  ret void
+}
