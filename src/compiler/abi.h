@@ -47,17 +47,17 @@ struct jet_emit_order {
 
 /* What the back end found out about a variant. Its object file holds this as JET_TRAITS_SYMBOL. */
 struct jet_kernel_traits {
-    uint64_t private_size;      /* bytes per slot */
-    uint32_t local_size;        /* bytes that come before the local arguments */
-    uint32_t bounded_cost;      /* instructions per work-item at most; 0 if there is no bound */
-    uint32_t lanes;             /* work-items per vector */
-    uint32_t lane_dimension;    /* the dimension that runs along a vector */
-    uint32_t bundle_size[3];    /* work-items that run as one, at most */
-    uint32_t keeps_group_slots; /* every work-item of a group has a slot, not just those of a bundle */
-    uint32_t ignores_groups;    /* the kernel cannot tell how the range is cut, so tiles may be any size */
-    uint32_t loop_arguments; /* a bit for each argument that bounds an innermost loop */
-    uint32_t any_local_size;    /* it does not rely on the local size of its facts */
-
+    uint64_t private_size;       /* bytes per slot */
+    uint32_t local_size;         /* bytes that come before the local arguments */
+    uint32_t alignment;          /* that local and private memory need; a power of two */
+    uint32_t bounded_cost;       /* instructions per work-item at most; 0 if there is no bound */
+    uint32_t lanes;              /* work-items per vector */
+    uint32_t lane_dimension;     /* the dimension that runs along a vector */
+    uint32_t bundle_size[3];     /* work-items that run as one, at most */
+    uint32_t keeps_group_slots;  /* every work-item of a group has a slot, not just those of a bundle */
+    uint32_t ignores_groups;     /* the kernel cannot tell how the range is cut, so tiles may be any size */
+    uint32_t loop_arguments;     /* a bit for each argument that bounds an innermost loop */
+    uint32_t any_local_size;     /* it does not rely on the local size of its facts */
     uint32_t reuses_across_rows; /* tiles should be near square */
 };
 

@@ -122,11 +122,13 @@ static void lay_out_local_variables(struct jet_kernel *kernel, unsigned first_pa
         CACHE_LINE = 64
     };
     size_t size = 0;
+    kernel->traits.alignment = JET_STORAGE_ALIGNMENT;
     kernel->local_offsets = JET_NEW(kernel->ir, uint32_t, kernel->local_variables.count);
     for (unsigned i = 0; i < kernel->local_variables.count; i++) {
         LLVMValueRef variable = kernel->local_variables.items[i];
         size_t variable_size = jet_size_of(kernel->ir, LLVMGlobalGetValueType(variable));
         size_t alignment = jet_max(LLVMGetAlignment(variable), variable_size >= CACHE_LINE ? CACHE_LINE : 8);
+        kernel->traits.alignment = (uint32_t)jet_max(kernel->traits.alignment, alignment);
         size = jet_round_up(size + JET_SCRATCH_PADDING, alignment);
         kernel->local_offsets[i] = (uint32_t)size;
         size += variable_size;

@@ -32,6 +32,7 @@ uint64_t jet_reserve_private(struct jet_kernel *kernel, uint64_t size, uint64_t 
 {
     uint64_t place = jet_round_up(kernel->private_end, alignment);
     kernel->private_end = place + size;
+    kernel->traits.alignment = (uint32_t)jet_max(kernel->traits.alignment, alignment);
     kernel->private_alignment = jet_max(kernel->private_alignment, alignment);
     kernel->traits.private_size = jet_round_up(kernel->private_end, kernel->private_alignment);
     return place;

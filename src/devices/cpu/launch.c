@@ -24,7 +24,8 @@ _Static_assert(JET_LOCAL_ARGUMENT_GAP - JET_SCRATCH_PADDING >= 0, "compiled code
 static size_t local_memory_size(const struct jet_kernel_event *launch)
 {
     const struct jet_variant *variant = launch->code;
-    return variant->traits.local_size + launch->local_argument_size;
+    size_t alignment = variant->traits.alignment;
+    return (variant->traits.local_size + launch->local_argument_size + alignment - 1) & -alignment;
 }
 
 static size_t private_memory_size(const struct jet_kernel_event *launch)
@@ -44,8 +45,8 @@ static bool is_brief(const struct jet_kernel_event *launch, const struct jet_ker
 {
     const size_t *size = launch->range.global_size;
     size_t work_items = size[0] * size[1] * size[2];
-    return traits->bounded_cost > 0 && work_items <= BRIEF_COST &&
-           work_items * traits->bounded_cost <= BRIEF_COST &&
+    return traits->bounded_cost > 0 && traits->alignment == JET_STORAGE_ALIGNMENT &&
+           work_items <= BRIEF_COST && work_items * traits->bounded_cost <= BRIEF_COST &&
            local_memory_size(launch) + private_memory_size(launch) <= BRIEF_SCRATCH_SIZE;
 }
 
@@ -148,18 +149,20 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     }
 
     alignas(JET_STORAGE_ALIGNMENT) char on_stack[BRIEF_SCRATCH_SIZE];
-    size_t size = call.local_memory_size + call.private_memory_size;
+    struct jet_variant *variant = launch->code;
+    size_t alignment = variant->traits.alignment;
+    size_t size = call.local_memory_size + call.private_memory_size + alignment - JET_STORAGE_ALIGNMENT;
     char *memory = scratch ? reserve(scratch, size) : on_stack;
     if (!memory)
         return jet_refuse(
             launch->base.context, CL_OUT_OF_RESOURCES,
             "the system refused the %zu bytes of local and private memory that kernel '%s' needs", size,
             info->name);
+    memory += -(uintptr_t)memory & (alignment - 1);
     call.local_memory = memory;
     call.private_memory = memory + call.local_memory_size;
 
     uint64_t mode = jet_enter_float_mode(info->may_flush_denormals);
-    struct jet_variant *variant = launch->code;
     bool is_timed = atomic_load_explicit(&variant->last_values, memory_order_relaxed) != 0;
     uint64_t start = is_timed ? jet_clock_ns() : 0;
     run_tiles(launch, &call, first, count);

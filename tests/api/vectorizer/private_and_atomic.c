@@ -173,3 +173,28 @@ TEST_LOOP(counters_give_each_work_item_its_own_stretch, WIDTH_COUNT)
     expect_tiling(up, COUNT, total);
     expect_tiling(down, COUNT, total);
 }
+
+TEST_LOOP(variables_get_the_alignment_they_ask_for, WIDTH_COUNT)
+{
+    use_width(iteration);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global ulong * out) {
+                                        local char before[3];
+                                        local int shared[5] __attribute__((aligned(1024)));
+                                        int own[5] __attribute__((aligned(512)));
+                                        size_t i = get_global_id(0);
+                                        out[3 * i] = (ulong)shared;
+                                        out[3 * i + 1] = (ulong)own;
+                                        out[3 * i + 2] = (ulong)before;
+                                    }),
+                                    "");
+    cl_ulong addresses[40][3];
+    cl_mem out = make_buffer(sizeof addresses, NULL);
+    SET_ARGS(kernel, ARG(out));
+    launch(kernel, 40, 20);
+    EXPECT_OK(
+        clEnqueueReadBuffer(fixture.queue, out, CL_TRUE, 0, sizeof addresses, addresses, 0, NULL, NULL));
+    for (int i = 0; i < 40; i++) {
+        ck_assert_uint_eq(addresses[i][0] % 1024, 0);
+        ck_assert_uint_eq(addresses[i][1] % 512, 0);
+    }
+}
