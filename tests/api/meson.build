@@ -20,6 +20,6 @@ endforeach
 subdir('families')
 
 test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
-  suite: 'api', kwargs: through_loader)
+  suite: ['api', 'kernels'], kwargs: through_loader)
 subdir('compiler')
 subdir('vectorizer')

@@ -6,23 +6,39 @@
 #include <sched.h>
 #include <time.h>
 
-TEST_BARE(stays_on_the_only_allowed_cpu)
-{
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    CPU_SET(sched_getcpu(), &allowed);
-    ck_assert_int_eq(sched_setaffinity(0, sizeof allowed, &allowed), 0);
-    use_opencl(1);
-    ck_assert_uint_eq(QUERY(cl_uint, clGetDeviceInfo, fixture.device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+static cpu_set_t allowed;
 
+static void confine(pid_t thread)
+{
+    ck_assert_int_eq(sched_setaffinity(thread, sizeof allowed, &allowed), 0);
+}
+
+static void expect_confined(pid_t thread)
+{
+    cpu_set_t mask;
+    if (sched_getaffinity(thread, sizeof mask, &mask) == 0)
+        ck_assert_msg(CPU_EQUAL(&mask, &allowed), "a thread left the mask");
+}
+
+static void for_each_thread(void (*visit)(pid_t))
+{
     DIR *threads = opendir("/proc/self/task");
     ck_assert_ptr_nonnull(threads);
     for (const struct dirent *entry; (entry = readdir(threads));) {
         pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        cpu_set_t mask;
-        if (thread > 0 && sched_getaffinity(thread, sizeof mask, &mask) == 0)
-            ck_assert_msg(CPU_EQUAL(&mask, &allowed), "a thread left the mask");
+        if (thread > 0)
+            visit(thread);
     }
+    closedir(threads);
+}
+
+TEST_BARE(stays_on_the_only_allowed_cpu)
+{
+    CPU_SET(sched_getcpu(), &allowed);
+    for_each_thread(confine); /* a sanitizer has a thread of its own */
+    use_opencl(1);
+    ck_assert_uint_eq(QUERY(cl_uint, clGetDeviceInfo, fixture.device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    for_each_thread(expect_confined);
 }
 
 /* The limit is on CPU time, which a busy machine can only lower. */

@@ -5,6 +5,6 @@ foreach name : ['atomic', 'collective', 'conversion', 'integer', 'memory', 'rela
   test('builtin_' + name,
     executable('builtin_' + name, name + '.c', c_args: '-frounding-math', link_with: elementwise,
       dependencies: harness),
-    suite: 'api',
+    suite: ['api', 'kernels'],
     kwargs: through_loader)
 endforeach
