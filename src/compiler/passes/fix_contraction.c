@@ -1,8 +1,8 @@
 /*
  * Decide now whether a * b + c is fused.
  *
- * LLVM may round the product of an llvm.fmuladd or not as it pleases, and does round it where both factors are
- * constants. Variants of a kernel know different constants, and must still give the same results.
+ * LLVM may round the product of an llvm.fmuladd or not as it pleases, and does round it where both factors
+ * are constants. Variants of a kernel know different constants, and must still give the same results.
  *
  *     fmuladd a, b, c    =>    fma a, b, c        on a CPU that has the instruction
  *                        =>    fadd (fmul a, b), c
@@ -16,7 +16,8 @@ void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function)
     JET_EACH_VALUE (call, instructions) {
         if (!jet_calls_intrinsic(call, "llvm.fmuladd"))
             continue;
-        LLVMValueRef operands[3] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)};
+        LLVMValueRef operands[3] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                                    LLVMGetOperand(call, 2)};
         LLVMPositionBuilderBefore(ir->builder, call);
         LLVMValueRef result;
         if (ir->target->unit.has_fma) {

@@ -30,17 +30,18 @@ static void add_term(struct walk *walk, struct jet_term term)
 }
 
 /* Whether extending the result is the same as extending the operands. */
-static bool commutes_with(LLVMValueRef operation, LLVMOpcode extension)
+static bool commutes_with(LLVMValueRef operation, enum jet_extension extension)
 {
     if (jet_opcode(operation) == LLVMOr)
         return LLVMGetIsDisjoint(operation);
-    return !extension || (extension == LLVMSExt ? LLVMGetNSW(operation) : LLVMGetNUW(operation));
+    return extension == JET_ANY_EXTENSION ||
+           (extension == JET_SIGN_EXTENSION ? LLVMGetNSW(operation) : LLVMGetNUW(operation));
 }
 
-static uint64_t extended_constant(LLVMValueRef constant, LLVMOpcode extension)
+static uint64_t extended_constant(LLVMValueRef constant, enum jet_extension extension)
 {
-    return extension == LLVMZExt ? LLVMConstIntGetZExtValue(constant)
-                                 : (uint64_t)LLVMConstIntGetSExtValue(constant);
+    return extension == JET_ZERO_EXTENSION ? LLVMConstIntGetZExtValue(constant)
+                                           : (uint64_t)LLVMConstIntGetSExtValue(constant);
 }
 
 static void expand(struct walk *walk, struct jet_term term);
@@ -57,7 +58,8 @@ static bool expand_cast(struct walk *walk, struct jet_term term)
     if (opcode == LLVMTrunc ? !walk->low_bits_only || from != walk->ir->i64 : from != walk->ir->i32)
         return false;
     if (!walk->low_bits_only)
-        term.extension = opcode == LLVMZExt && !LLVMGetNNeg(term.value) ? LLVMZExt : LLVMSExt;
+        term.extension =
+            opcode == LLVMZExt && !LLVMGetNNeg(term.value) ? JET_ZERO_EXTENSION : JET_SIGN_EXTENSION;
     expand_operand(walk, term, 0, 1);
     return true;
 }
@@ -119,7 +121,7 @@ static void expand(struct walk *walk, struct jet_term term)
 struct jet_linear jet_linear_address(const struct jet_ir *ir, LLVMValueRef pointer)
 {
     struct walk walk = {.ir = ir, .low_bits_only = jet_find_small_object(ir, pointer) != NULL};
-    struct jet_term whole = {pointer, 1, 0};
+    struct jet_term whole = {pointer, 1, JET_ANY_EXTENSION};
     expand(&walk, whole);
     if (walk.failed)
         return (struct jet_linear){.terms = {whole}, .term_count = 1};

@@ -7,10 +7,17 @@ enum {
     JET_MAX_TERMS = 8,
 };
 
+/* How a narrow value is made 64 bits wide. */
+enum jet_extension {
+    JET_ANY_EXTENSION,
+    JET_SIGN_EXTENSION,
+    JET_ZERO_EXTENSION,
+};
+
 struct jet_term {
     LLVMValueRef value; /* a pointer or an integer */
     uint64_t factor;
-    LLVMOpcode extension; /* how a narrow value is made 64 bits wide; 0 where that does not matter */
+    enum jet_extension extension;
 };
 
 struct jet_linear {

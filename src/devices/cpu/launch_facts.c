@@ -72,7 +72,8 @@ void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_f
     gather_argument_facts(launch, facts);
 }
 
-uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments, struct jet_launch_facts *facts)
+uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments,
+                           struct jet_launch_facts *facts)
 {
     uint64_t hash = 0;
     for (; arguments; arguments &= arguments - 1) {

@@ -124,7 +124,8 @@ static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
 
 /* Under the kernel's lock. The log may hold a warning even when a variant is returned. */
 static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct jet_launch_facts *facts,
-                                       bool may_fall_back, struct jet_variant *_Atomic *list, struct jet_bytes *log)
+                                       bool may_fall_back, struct jet_variant *_Atomic *list,
+                                       struct jet_bytes *log)
 {
     struct cpu_program *program = kernel->program;
     struct jet_emit_order order = program->order;
