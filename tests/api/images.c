@@ -188,6 +188,12 @@ TEST(a_fill_converts_its_color)
                  65535);
 }
 
+TEST(a_fill_rounds_the_product_as_a_float)
+{
+    /* Times 255 this is just above 2.5, but as a float it is 2.5, which goes to the even 2. */
+    EXPECT_IMAGE(fill_texel(FORMAT(R, UNORM_INT8), (float[4]){0x1.414142p-7f}), SIZES(1, 1, 1), cl_uchar, 2);
+}
+
 TEST(a_fill_leaves_the_rest_alone)
 {
     cl_mem image = make_volume();

@@ -47,7 +47,8 @@ void expect_no_fallback(void)
 {
     messages_taken = messages_excused;
     char *all = take_messages();
-    ck_assert_msg(!strstr(all, "runs at width 1"), "the vectorizer gave up:\n" LONG_TEXT, all);
+    ck_assert_msg(!strstr(all, "runs at width 1") && !strstr(all, "keeps its general code"),
+                  "the vectorizer gave up:\n" LONG_TEXT, all);
     free(all);
 }
 

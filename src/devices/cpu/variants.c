@@ -199,6 +199,10 @@ static struct jet_variant *refine(struct cpu_kernel *kernel, const struct jet_ke
     atomic_fetch_add(&kernel->value_variant_count, 1);
     struct jet_variant *added = add_variant(kernel, &facts, false, &general->with_values, &log);
     pthread_mutex_unlock(&kernel->compile_lock);
+    if (!added)
+        jet_refuse(launch->base.context, CL_SUCCESS,
+                   "kernel '%s' keeps its general code, as specializing it failed: %s",
+                   kernel->base.info->name, jet_bytes_text(&log));
     jet_bytes_free(&log);
     return added ? added : general;
 }

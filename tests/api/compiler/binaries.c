@@ -55,6 +55,14 @@ TEST(reloads_an_executable_without_a_compiler)
     ck_assert_int_eq(result_of_program(program), 21);
 }
 
+TEST(a_kernel_from_a_binary_has_no_attributes)
+{
+    cl_program program =
+        build_program("__attribute__((reqd_work_group_size(1, 2, 3))) kernel void k(void) {}", "");
+    cl_kernel kernel = CREATE(clCreateKernel, load_and_build(binary_of(program)), "k");
+    ck_assert_str_eq(QUERY_STRING(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES), "");
+}
+
 TEST(reloads_a_compiled_object)
 {
     cl_program object = make_program(STORING("22"));
