@@ -31,6 +31,7 @@ backend_sources = files(
   '../vectorize/row_checks.c',
   '../vectorize/shape_rules.c',
   '../vectorize/shapes.c',
+  '../vectorize/sieve.c',
   '../vectorize/widen.c',
   '../vectorize/widen_atomics.c',
   '../vectorize/widen_memory.c',

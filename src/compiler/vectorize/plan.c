@@ -5,6 +5,7 @@
 #include "compiler/vectorize/assume.h"
 #include "compiler/vectorize/cost.h"
 #include "compiler/vectorize/loops.h"
+#include "compiler/vectorize/sieve.h"
 #include "compiler/vectorize/widen.h"
 #include "support/arith.h"
 
@@ -332,13 +333,16 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
 void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
-    if (traits->lanes == 1 && (!kernel->optimize || kernel->forced_width))
+    if (traits->lanes == 1 &&
+        (!kernel->optimize || kernel->forced_width || kernel->info->private_size > MAX_PRIVATE_SIZE))
         return;
     prepare_for_analysis(kernel->ir, region->scalar);
     if (traits->lanes > 1)
         widen_across_lanes(kernel, region);
-    else if (kernel->info->private_size <= MAX_PRIVATE_SIZE)
+    else
         interleave_work_items(kernel, region);
+    if (traits->lanes == 1 && !region->fast && !kernel->has_barriers)
+        jet_sieve_region(kernel, region);
 
     uint32_t *size = traits->bundle_size;
     size[traits->lane_dimension] =

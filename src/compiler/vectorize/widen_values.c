@@ -96,6 +96,14 @@ LLVMValueRef jet_lane(struct jet_widener *w, LLVMValueRef value, unsigned part, 
     if (jet_is_lane_uniform(jet_shape_of(w->shapes, value)))
         return jet_scalar(w, value, part);
 
+    struct jet_shape shape = jet_shape_of(w->shapes, value);
+    if (shape.trust == JET_EXACT && jet_is_kind(value, LLVMIntegerTypeKind)) {
+        LLVMValueRef steps = LLVMBuildIntCast2(w->builder, lane, LLVMTypeOf(value), false, "");
+        LLVMValueRef offset =
+            LLVMBuildMul(w->builder, steps, jet_constant(LLVMTypeOf(value), shape.stride), "");
+        return LLVMBuildAdd(w->builder, jet_scalar(w, value, part), offset, "");
+    }
+
     LLVMValueRef whole = LLVMGetPoison(LLVMTypeOf(value));
     for (unsigned k = 0; k < jet_component_count(LLVMTypeOf(value)); k++) {
         LLVMValueRef component = LLVMBuildExtractElement(w->builder, jet_vector(w, value, part, k), lane, "");

@@ -196,3 +196,22 @@ TWIN_TEST(interleaves_float16)
     for (int m = 0; m < 10; m++)
         COMPARE(.size = {45}, .words = 9 * 16 * (5 + m), .n = 5 + m, .m = m);
 }
+
+/* Too ragged for lanes, so only the opening test is widened. */
+TWIN(few_have_work_to_do, {
+    int i = get_global_id(0);
+    if (i >= n || in[i] % m != 0)
+        return;
+    uint sum = 0;
+    uint seen[4] = {0};
+    for (uint k = in[i] >> 28; k < in[i] >> 26; k++) {
+        sum += in[in[k % n] % n];
+        seen[sum % 4]++;
+    }
+    out[i] = sum + seen[i % 4] + get_local_id(0);
+})
+TWIN_TEST(few_have_work_to_do)
+{
+    COMPARE(.size = {256}, .group = {64}, .words = 203, .n = 203, .m = 3);
+    COMPARE(.size = {150}, .group = {75}, .offset = {5}, .words = 155, .n = 155, .m = 1);
+}
