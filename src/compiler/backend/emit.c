@@ -183,16 +183,37 @@ bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name)
     return !kernel || !jet_has_attribute(kernel, LLVMAttributeFunctionIndex, JET_ATTRIBUTE_OPT_DISABLE);
 }
 
+/* LLVM takes milliseconds to set up a machine, so the last one is kept. Requests come one at a time. */
+static const struct jet_target *target_for(const struct jet_emit_order *order, bool optimizes,
+                                           struct jet_bytes *log)
+{
+    static struct {
+        struct jet_target target;
+        char cpu[sizeof order->cpu];
+        bool optimizes;
+    } last;
+
+    if (last.target.machine && (last.optimizes != optimizes || strcmp(last.cpu, order->cpu) != 0)) {
+        jet_target_finish(&last.target);
+        last.target.machine = NULL;
+    }
+    if (!last.target.machine && !jet_target_init(&last.target, NULL, order->cpu, optimizes, log))
+        return NULL;
+    memcpy(last.cpu, order->cpu, sizeof last.cpu);
+    last.optimizes = optimizes;
+    return &last.target;
+}
+
 static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info,
                         const struct jet_emit_order *order, struct jet_bytes *object, struct jet_bytes *log)
 {
     bool optimizes = info && jet_wants_optimization(module, info->name);
-    struct jet_target target;
-    if (!jet_target_init(&target, NULL, order->cpu, optimizes, log))
+    const struct jet_target *target = target_for(order, optimizes, log);
+    if (!target)
         return false;
 
     struct jet_ir ir;
-    jet_ir_init(&ir, module, &target);
+    jet_ir_init(&ir, module, target);
     struct jet_kernel kernel = {
         .ir = &ir, .info = info, .facts = order->facts, .forced_width = order->width, .optimize = optimizes};
     if (info)
@@ -202,7 +223,6 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
     bool emitted = ir.failure.size == 0 && jet_generate_code(&ir, LLVMObjectFile, object);
     jet_bytes_append(log, ir.failure.data, ir.failure.size);
     jet_ir_finish(&ir);
-    jet_target_finish(&target);
     return emitted;
 }
 

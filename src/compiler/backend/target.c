@@ -31,7 +31,9 @@ static void start_llvm(void)
     LLVMInitializeAArch64TargetMC();
     LLVMInitializeAArch64AsmPrinter();
 
-    const char *options[] = {"jetcl", "-unroll-threshold=400"};
+    /* The last two save compile time that an out-of-order core does not repay. */
+    const char *options[] = {"jetcl", "-unroll-threshold=400", "-disable-post-ra",
+                             "-lsr-complexity-limit=2048"};
     LLVMParseCommandLineOptions(JET_COUNT(options), options, NULL);
 }
 

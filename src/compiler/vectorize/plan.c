@@ -189,7 +189,10 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     if (hot->chases || hot->combines_updates)
         wanted = room = hot->chases ? MAX_PARTS / 2 : MAX_PARTS;
     size_t affordable = CODE_BUDGET / (estimate->size + 1);
-    if (waiting > 3 * hot->work)
+    /* Divergent code gains least from more parts, and takes longest to compile. */
+    if (hot->diverges && !hot->chases && !hot->combines_updates)
+        affordable /= 4;
+    else if (waiting > 3 * hot->work)
         affordable *= 4;
     return power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
 }
