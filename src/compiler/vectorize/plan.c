@@ -183,6 +183,9 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     size_t room = kernel->ir->target->unit.registers / jet_max(hot->pressure, 1);
     if (hot->size > OVERLAPPED_SIZE && hot->pressure > FEW_REGISTERS && hot->carried < hot->longest / 2)
         room = jet_max(2 * room, 2);
+    /* A long, thin chain needs its last register only briefly. */
+    if (hot->size > OVERLAPPED_SIZE && hot->pressure < FEW_REGISTERS && waiting > MAX_PARTS * hot->work / 2)
+        room = MAX_PARTS;
     if (hot->diverges)
         room = jet_min(room, 2);
     /* Both wait for memory, next to which spills are cheap. */
