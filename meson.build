@@ -20,7 +20,8 @@ add_project_arguments(
   '-fvisibility=hidden', '-ffunction-sections', '-fdata-sections',
   language: ['c', 'cpp'])
 
-src_include = include_directories('src')
+public_include = include_directories('include')
+src_include = include_directories('src', 'include')
 threads = dependency('threads')
 libm = cc.find_library('m')
 
@@ -32,9 +33,10 @@ subdir('src/devices/cpu')
 subdir('src/api')
 subdir('icd')
 subdir('vendors')
+install_subdir('include/jetcl', install_dir: get_option('includedir'))
 
 # Programs that reach the platform as any application does. These come last.
-opencl_loader = dependency('OpenCL')
+opencl_loader = declare_dependency(dependencies: dependency('OpenCL'), include_directories: public_include)
 platform_targets = [jetcl, jetcl_compile]
 subdir('bench')
 subdir('examples')

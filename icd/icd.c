@@ -65,6 +65,7 @@ cl_int jet_api_get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_
 }
 
 #define NAME_AND_SLOT(name, function) {#name, SLOT(name)},
+#define NAME_AND_FUNCTION(name, function) {#name, (entry_point)jet_api_##function},
 
 /* This never answers with an exported symbol, which the loader's own of the same name would replace. */
 void *jet_api_get_extension_function_address(const char *name)
@@ -73,7 +74,15 @@ void *jet_api_get_extension_function_address(const char *name)
     static const struct {
         char name[47];
         unsigned char slot;
-    } functions[] = {{"clIcdGetPlatformIDsKHR", SLOT(clGetPlatformIDs)}, JET_ENTRY_POINTS(NAME_AND_SLOT)};
+    } functions[] = {JET_ENTRY_POINTS(NAME_AND_SLOT)};
+    static const struct {
+        const char *name;
+        entry_point function;
+    } extension_functions[] = {JET_EXTENSION_FUNCTIONS(NAME_AND_FUNCTION)};
+
+    for (size_t i = 0; name && i < JET_COUNT(extension_functions); i++)
+        if (strcmp(extension_functions[i].name, name) == 0)
+            return (void *)extension_functions[i].function;
     for (size_t i = 0; name && i < JET_COUNT(functions); i++)
         if (strcmp(functions[i].name, name) == 0)
             return (void *)dispatch_table[functions[i].slot];

@@ -8,8 +8,7 @@
 
 #define DEVICE_EXTENSIONS(X)                                                                                 \
     JET_LANGUAGE_EXTENSIONS(X)                                                                               \
-    JET_PLATFORM_EXTENSIONS(X)                                                                               \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)
+    JET_API_EXTENSIONS(X)
 
 #define FIELD(param, member) JET_INFO_VALUE(CL_DEVICE_##param, struct jet_device_info, member)
 #define WIDTH_FIELDS(TYPE, type)                                                                             \

@@ -6,7 +6,7 @@
 cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param, size_t size, void *value,
                                  size_t *size_ret)
 {
-    static const cl_name_version extensions[] = {JET_PLATFORM_EXTENSIONS(JET_NAME_VERSION)};
+    static const cl_name_version extensions[] = {JET_API_EXTENSIONS(JET_NAME_VERSION)};
     if (platform && !jet_object_is(platform, JET_PLATFORM))
         return CL_INVALID_PLATFORM;
 
@@ -22,7 +22,7 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
     case CL_PLATFORM_VENDOR:
         return jet_reply_string(&reply, "JetCL");
     case CL_PLATFORM_EXTENSIONS:
-        return jet_reply_string(&reply, JET_NAMES(JET_PLATFORM_EXTENSIONS));
+        return jet_reply_string(&reply, JET_NAMES(JET_API_EXTENSIONS));
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
         return jet_reply_bytes(&reply, extensions, sizeof extensions);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:

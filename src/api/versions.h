@@ -1,4 +1,4 @@
-/* The versions and extensions that the platform and its devices report. */
+/* The versions that the platform and its devices report. */
 #pragma once
 
 #include "api/info.h"
@@ -12,5 +12,3 @@
 #define JET_SPACE_AND_NAME(name, major, minor, patch) " " #name
 #define JET_NAMES(list) (&(list(JET_SPACE_AND_NAME))[1])
 #define JET_NAME_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
-
-#define JET_PLATFORM_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0)

@@ -84,7 +84,7 @@ TEST(has_what_opencl_1_2_asks_of_double)
 
 TEST(lists_the_same_extensions_in_both_forms)
 {
-    cl_name_version extensions[64];
+    cl_name_version extensions[128];
     size_t size;
     EXPECT_OK(clGetDeviceInfo(fixture.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof extensions,
                               extensions, &size));
