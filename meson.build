@@ -34,6 +34,7 @@ subdir('src/api')
 subdir('icd')
 subdir('vendors')
 install_subdir('include/jetcl', install_dir: get_option('includedir'))
+subdir('src/cli')
 
 # Programs that reach the platform as any application does. These come last.
 opencl_loader = declare_dependency(dependencies: dependency('OpenCL'), include_directories: public_include)

@@ -1,0 +1,46 @@
+/* Finds the library that was built or installed with this command, and points the ICD loader at it. */
+#include "cli/cli.h"
+#include "support/arith.h"
+
+#include <err.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void jet_cli_set_variable(const char *name, const char *value)
+{
+    if (setenv(name, value, true) != 0)
+        err(JET_EXIT_FAILED, "cannot set %s", name);
+}
+
+const char *jet_cli_library(void)
+{
+    /* From the command's folder, so that an installed tree may move. The second is the build folder's. */
+    static const char *const places[] = {JET_LIBRARY_FOLDER, "../../icd"};
+    static char library[PATH_MAX];
+
+    char folder[PATH_MAX];
+    if (!realpath("/proc/self/exe", folder))
+        err(JET_EXIT_FAILED, "cannot find its own folder");
+    *strrchr(folder, '/') = '\0';
+
+    for (size_t i = 0; i < JET_COUNT(places); i++) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s/libjetcl.so", places[i][0] == '/' ? "" : folder, places[i]);
+        if (realpath(path, library))
+            return library;
+    }
+    errx(JET_EXIT_FAILED, "libjetcl.so is not in %s, as seen from %s", places[0], folder);
+}
+
+void jet_cli_select_platform(void)
+{
+    /* ocl-icd takes a library in place of the vendors folder. Khronos's loader then finds no folder to read,
+     * and takes the library from the second variable. */
+    const char *library = jet_cli_library();
+    jet_cli_set_variable("OCL_ICD_VENDORS", library);
+    jet_cli_set_variable("OCL_ICD_FILENAMES", library);
+    unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+}
