@@ -1,5 +1,6 @@
 /* Reading, writing, copying, filling and mapping buffers. */
 #include "api/api.h"
+#include "api/commands.h"
 #include "api/enqueue.h"
 #include "core/commands/map_event.h"
 #include "core/commands/transfer_event.h"
@@ -60,10 +61,9 @@ cl_int jet_api_enqueue_write_buffer(cl_command_queue queue, cl_mem buffer, cl_bo
     return transfer_range(queue, CL_COMMAND_WRITE_BUFFER, buffer, offset, size, pointer, JET_HOW(blocking));
 }
 
-cl_int jet_api_enqueue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
-                                   size_t target_offset, size_t size, JET_WAIT_PARAMETERS)
+cl_int jet_issue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
+                             size_t target_offset, size_t size, const struct jet_enqueue *how)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
     cl_int error = check_buffer_command(queue, source, how);
     if (error == CL_SUCCESS)
         error = jet_check_buffer(queue, target);
@@ -75,6 +75,12 @@ cl_int jet_api_enqueue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem
         return error;
     return jet_enqueue_disjoint_copy(queue, CL_COMMAND_COPY_BUFFER, place_in(target, target_offset),
                                      place_in(source, source_offset), jet_linear_extent(size), how);
+}
+
+cl_int jet_api_enqueue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
+                                   size_t target_offset, size_t size, JET_WAIT_PARAMETERS)
+{
+    return jet_issue_copy_buffer(queue, source, target, source_offset, target_offset, size, JET_HOW(false));
 }
 
 /* x + y * row pitch + z * slice pitch, or SIZE_MAX if that overflows. */
@@ -164,13 +170,12 @@ cl_int jet_api_enqueue_write_buffer_rect(cl_command_queue queue, cl_mem buffer, 
                               JET_HOW(blocking));
 }
 
-cl_int jet_api_enqueue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl_mem target,
-                                        const size_t *source_origin, const size_t *target_origin,
-                                        const size_t *region, size_t source_row_pitch,
-                                        size_t source_slice_pitch, size_t target_row_pitch,
-                                        size_t target_slice_pitch, JET_WAIT_PARAMETERS)
+cl_int jet_issue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl_mem target,
+                                  const size_t *source_origin, const size_t *target_origin,
+                                  const size_t *region, size_t source_row_pitch, size_t source_slice_pitch,
+                                  size_t target_row_pitch, size_t target_slice_pitch,
+                                  const struct jet_enqueue *how)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
     cl_int error = check_buffer_command(queue, source, how);
     if (error == CL_SUCCESS)
         error = jet_check_buffer(queue, target);
@@ -192,10 +197,20 @@ cl_int jet_api_enqueue_copy_buffer_rect(cl_command_queue queue, cl_mem source, c
     return jet_enqueue_disjoint_copy(queue, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent_of(region), how);
 }
 
-cl_int jet_api_enqueue_fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
-                                   size_t pattern_size, size_t offset, size_t size, JET_WAIT_PARAMETERS)
+cl_int jet_api_enqueue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl_mem target,
+                                        const size_t *source_origin, const size_t *target_origin,
+                                        const size_t *region, size_t source_row_pitch,
+                                        size_t source_slice_pitch, size_t target_row_pitch,
+                                        size_t target_slice_pitch, JET_WAIT_PARAMETERS)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
+    return jet_issue_copy_buffer_rect(queue, source, target, source_origin, target_origin, region,
+                                      source_row_pitch, source_slice_pitch, target_row_pitch,
+                                      target_slice_pitch, JET_HOW(false));
+}
+
+cl_int jet_issue_fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
+                             size_t offset, size_t size, const struct jet_enqueue *how)
+{
     cl_int error = check_buffer_command(queue, buffer, how);
     if (error == CL_SUCCESS)
         error = jet_check_buffer_range(buffer, offset, size);
@@ -205,6 +220,12 @@ cl_int jet_api_enqueue_fill_buffer(cl_command_queue queue, cl_mem buffer, const 
         return error;
     return jet_enqueue_fill(queue, CL_COMMAND_FILL_BUFFER, place_in(buffer, offset), jet_linear_extent(size),
                             pattern, pattern_size, how);
+}
+
+cl_int jet_api_enqueue_fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                                   size_t pattern_size, size_t offset, size_t size, JET_WAIT_PARAMETERS)
+{
+    return jet_issue_fill_buffer(queue, buffer, pattern, pattern_size, offset, size, JET_HOW(false));
 }
 
 void *jet_api_enqueue_map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,

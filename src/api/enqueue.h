@@ -5,7 +5,9 @@
 
 /* The parameters that end every clEnqueue call, and a struct jet_enqueue made of them. */
 #define JET_WAIT_PARAMETERS cl_uint wait_count, const cl_event *wait_list, cl_event *event
-#define JET_HOW(blocking) (&(const struct jet_enqueue){wait_count, wait_list, event, blocking})
+#define JET_HOW(blocks)                                                                                      \
+    (&(const struct jet_enqueue){                                                                            \
+        .wait_count = wait_count, .wait_list = wait_list, .event = event, .blocking = blocks})
 
 cl_int jet_check_wait_list(cl_context context, cl_uint count, const cl_event *events);
 

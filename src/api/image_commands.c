@@ -1,5 +1,6 @@
 /* Reading, writing, copying, filling and mapping images. */
 #include "api/api.h"
+#include "api/commands.h"
 #include "api/enqueue.h"
 #include "core/commands/map_event.h"
 #include "core/image.h"
@@ -95,22 +96,19 @@ static cl_int transfer_with_host(cl_command_queue queue, cl_command_type type, c
 
 cl_int jet_api_enqueue_read_image(cl_command_queue queue, cl_mem image, cl_bool blocking,
                                   const size_t *origin, const size_t *region, size_t row_pitch,
-                                  size_t slice_pitch, void *pointer, cl_uint wait_count,
-                                  const cl_event *wait_list, cl_event *event)
+                                  size_t slice_pitch, void *pointer, JET_WAIT_PARAMETERS)
 {
     return transfer_with_host(queue, CL_COMMAND_READ_IMAGE, image, origin, region,
-                              (struct jet_place){NULL, pointer, row_pitch, slice_pitch},
-                              &(struct jet_enqueue){wait_count, wait_list, event, blocking});
+                              (struct jet_place){NULL, pointer, row_pitch, slice_pitch}, JET_HOW(blocking));
 }
 
 cl_int jet_api_enqueue_write_image(cl_command_queue queue, cl_mem image, cl_bool blocking,
                                    const size_t *origin, const size_t *region, size_t row_pitch,
-                                   size_t slice_pitch, const void *pointer, cl_uint wait_count,
-                                   const cl_event *wait_list, cl_event *event)
+                                   size_t slice_pitch, const void *pointer, JET_WAIT_PARAMETERS)
 {
     return transfer_with_host(queue, CL_COMMAND_WRITE_IMAGE, image, origin, region,
                               (struct jet_place){NULL, (char *)pointer, row_pitch, slice_pitch},
-                              &(struct jet_enqueue){wait_count, wait_list, event, blocking});
+                              JET_HOW(blocking));
 }
 
 static bool boxes_overlap(const struct box *a, const struct box *b)
@@ -130,16 +128,13 @@ static struct jet_place place_by_api_axes(cl_mem image, const struct box *box)
     return place;
 }
 
-cl_int jet_api_enqueue_copy_image(cl_command_queue queue, cl_mem source, cl_mem target,
-                                  const size_t *source_origin, const size_t *target_origin,
-                                  const size_t *region, cl_uint wait_count, const cl_event *wait_list,
-                                  cl_event *event)
+cl_int jet_issue_copy_image(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin,
+                            const size_t *target_origin, const size_t *region, const struct jet_enqueue *how)
 {
-    struct jet_enqueue how = {wait_count, wait_list, event, false};
     struct box from = {0}, to = {0};
-    cl_int error = check_image_box(queue, source, source_origin, region, &how, &from);
+    cl_int error = check_image_box(queue, source, source_origin, region, how, &from);
     if (error == CL_SUCCESS)
-        error = check_image_box(queue, target, target_origin, region, &how, &to);
+        error = check_image_box(queue, target, target_origin, region, how, &to);
     if (error != CL_SUCCESS)
         return error;
     if (memcmp(&jet_image_layout(source)->format, &jet_image_layout(target)->format,
@@ -148,7 +143,14 @@ cl_int jet_api_enqueue_copy_image(cl_command_queue queue, cl_mem source, cl_mem 
     if (source == target && boxes_overlap(&from, &to))
         return jet_refuse(queue->context, CL_MEM_COPY_OVERLAP, "the source and destination regions overlap");
     return jet_enqueue_copy(queue, CL_COMMAND_COPY_IMAGE, place_by_api_axes(target, &to),
-                            place_by_api_axes(source, &from), jet_image_extent(source, region), &how);
+                            place_by_api_axes(source, &from), jet_image_extent(source, region), how);
+}
+
+cl_int jet_api_enqueue_copy_image(cl_command_queue queue, cl_mem source, cl_mem target,
+                                  const size_t *source_origin, const size_t *target_origin,
+                                  const size_t *region, JET_WAIT_PARAMETERS)
+{
+    return jet_issue_copy_image(queue, source, target, source_origin, target_origin, region, JET_HOW(false));
 }
 
 static cl_int transfer_with_buffer(cl_command_queue queue, cl_command_type type, cl_mem image,
@@ -175,29 +177,41 @@ static cl_int transfer_with_buffer(cl_command_queue queue, cl_command_type type,
     return jet_enqueue_copy(queue, type, reads ? packed : place, reads ? place : packed, extent, how);
 }
 
-cl_int jet_api_enqueue_copy_image_to_buffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
-                                            const size_t *origin, const size_t *region, size_t offset,
-                                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int jet_issue_copy_image_to_buffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                      const size_t *origin, const size_t *region, size_t offset,
+                                      const struct jet_enqueue *how)
 {
     return transfer_with_buffer(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, image, origin, region, buffer, offset,
-                                &(struct jet_enqueue){wait_count, wait_list, event, false});
+                                how);
+}
+
+cl_int jet_api_enqueue_copy_image_to_buffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                            const size_t *origin, const size_t *region, size_t offset,
+                                            JET_WAIT_PARAMETERS)
+{
+    return jet_issue_copy_image_to_buffer(queue, image, buffer, origin, region, offset, JET_HOW(false));
+}
+
+cl_int jet_issue_copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset,
+                                      const size_t *origin, const size_t *region,
+                                      const struct jet_enqueue *how)
+{
+    return transfer_with_buffer(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, origin, region, buffer, offset,
+                                how);
 }
 
 cl_int jet_api_enqueue_copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_mem image,
                                             size_t offset, const size_t *origin, const size_t *region,
-                                            cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                                            JET_WAIT_PARAMETERS)
 {
-    return transfer_with_buffer(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, image, origin, region, buffer, offset,
-                                &(struct jet_enqueue){wait_count, wait_list, event, false});
+    return jet_issue_copy_buffer_to_image(queue, buffer, image, offset, origin, region, JET_HOW(false));
 }
 
-cl_int jet_api_enqueue_fill_image(cl_command_queue queue, cl_mem image, const void *color,
-                                  const size_t *origin, const size_t *region, cl_uint wait_count,
-                                  const cl_event *wait_list, cl_event *event)
+cl_int jet_issue_fill_image(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin,
+                            const size_t *region, const struct jet_enqueue *how)
 {
-    struct jet_enqueue how = {wait_count, wait_list, event, false};
     struct box box = {0};
-    cl_int error = check_image_box(queue, image, origin, region, &how, &box);
+    cl_int error = check_image_box(queue, image, origin, region, how, &box);
     if (error != CL_SUCCESS)
         return error;
     if (!color)
@@ -207,17 +221,22 @@ cl_int jet_api_enqueue_fill_image(cl_command_queue queue, cl_mem image, const vo
     char texel[JET_MAX_TEXEL_SIZE];
     jet_encode_texel(layout->format, color, texel);
     return jet_enqueue_fill(queue, CL_COMMAND_FILL_IMAGE, jet_image_place(image, box.origin),
-                            jet_image_extent(image, box.size), texel, layout->texel_size, &how);
+                            jet_image_extent(image, box.size), texel, layout->texel_size, how);
+}
+
+cl_int jet_api_enqueue_fill_image(cl_command_queue queue, cl_mem image, const void *color,
+                                  const size_t *origin, const size_t *region, JET_WAIT_PARAMETERS)
+{
+    return jet_issue_fill_image(queue, image, color, origin, region, JET_HOW(false));
 }
 
 void *jet_api_enqueue_map_image(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                                 const size_t *origin, const size_t *region, size_t *row_pitch,
-                                size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list,
-                                cl_event *event, cl_int *errcode_ret)
+                                size_t *slice_pitch, JET_WAIT_PARAMETERS, cl_int *errcode_ret)
 {
-    struct jet_enqueue how = {wait_count, wait_list, event, blocking};
+    const struct jet_enqueue *how = JET_HOW(blocking);
     struct box box = {0};
-    cl_int error = check_image_box(queue, image, origin, region, &how, &box);
+    cl_int error = check_image_box(queue, image, origin, region, how, &box);
     if (error == CL_SUCCESS)
         error = jet_check_host_access(image, flags);
     if (error != CL_SUCCESS)
@@ -232,6 +251,6 @@ void *jet_api_enqueue_map_image(cl_command_queue queue, cl_mem image, cl_bool bl
     *row_pitch = place.row_pitch;
     if (slice_pitch)
         *slice_pitch = has_slices ? place.slice_pitch : 0;
-    return jet_result(place.start, jet_enqueue_map(queue, CL_COMMAND_MAP_IMAGE, image, place.start, &how),
+    return jet_result(place.start, jet_enqueue_map(queue, CL_COMMAND_MAP_IMAGE, image, place.start, how),
                       errcode_ret);
 }

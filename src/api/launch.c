@@ -1,10 +1,11 @@
 /* Enqueuing kernels, tasks and native kernels. */
 #include "api/api.h"
+#include "api/commands.h"
 #include "api/enqueue.h"
 #include "core/commands/kernel_event.h"
 #include "core/commands/native_kernel_event.h"
 
-static cl_int check_launch(cl_command_queue queue, cl_kernel kernel, const struct jet_enqueue *how)
+cl_int jet_check_launch(cl_command_queue queue, cl_kernel kernel, const struct jet_enqueue *how)
 {
     cl_int error = jet_check_enqueue(queue, how);
     if (error != CL_SUCCESS)
@@ -24,7 +25,7 @@ cl_int jet_api_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel,
     const struct jet_enqueue *how = JET_HOW(false);
     struct jet_range_request range = {dimensions, offset, global_size, local_size};
     cl_event command = NULL;
-    cl_int error = check_launch(queue, kernel, how);
+    cl_int error = jet_check_launch(queue, kernel, how);
     if (error == CL_SUCCESS)
         error = jet_kernel_event_create(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, &range, &command);
     return error == CL_SUCCESS ? jet_queue_enqueue(command, how) : error;
@@ -34,7 +35,7 @@ cl_int jet_api_enqueue_task(cl_command_queue queue, cl_kernel kernel, JET_WAIT_P
 {
     const struct jet_enqueue *how = JET_HOW(false);
     cl_event command = NULL;
-    cl_int error = check_launch(queue, kernel, how);
+    cl_int error = jet_check_launch(queue, kernel, how);
     if (error == CL_SUCCESS)
         error = jet_task_event_create(queue, kernel, &command);
     return error == CL_SUCCESS ? jet_queue_enqueue(command, how) : error;

@@ -2,6 +2,7 @@
  * nothing. */
 #include "core/svm.h"
 #include "api/api.h"
+#include "api/commands.h"
 #include "api/enqueue.h"
 #include "api/memory_flags.h"
 #include "core/commands/marker_event.h"
@@ -67,10 +68,9 @@ static cl_int check_command(cl_command_queue queue, const void *pointer, size_t 
     return error == CL_SUCCESS ? check_range(queue->context, pointer, size) : error;
 }
 
-cl_int jet_api_enqueue_svm_memcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source,
-                                  size_t size, JET_WAIT_PARAMETERS)
+cl_int jet_issue_svm_memcpy(cl_command_queue queue, void *target, const void *source, size_t size,
+                            const struct jet_enqueue *how)
 {
-    const struct jet_enqueue *how = JET_HOW(blocking);
     cl_int error = check_command(queue, target, size, how);
     if (error == CL_SUCCESS)
         error = check_range(queue->context, source, size);
@@ -81,10 +81,15 @@ cl_int jet_api_enqueue_svm_memcpy(cl_command_queue queue, cl_bool blocking, void
                                      how);
 }
 
-cl_int jet_api_enqueue_svm_mem_fill(cl_command_queue queue, void *pointer, const void *pattern,
-                                    size_t pattern_size, size_t size, JET_WAIT_PARAMETERS)
+cl_int jet_api_enqueue_svm_memcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source,
+                                  size_t size, JET_WAIT_PARAMETERS)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
+    return jet_issue_svm_memcpy(queue, target, source, size, JET_HOW(blocking));
+}
+
+cl_int jet_issue_svm_mem_fill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
+                              size_t size, const struct jet_enqueue *how)
+{
     cl_int error = check_command(queue, pointer, size, how);
     if (error == CL_SUCCESS)
         error = jet_check_pattern(queue->context, pattern, pattern_size, (uintptr_t)pointer, size);
@@ -92,6 +97,12 @@ cl_int jet_api_enqueue_svm_mem_fill(cl_command_queue queue, void *pointer, const
         return error;
     return jet_enqueue_fill(queue, CL_COMMAND_SVM_MEMFILL, (struct jet_place){.start = pointer},
                             jet_linear_extent(size), pattern, pattern_size, how);
+}
+
+cl_int jet_api_enqueue_svm_mem_fill(cl_command_queue queue, void *pointer, const void *pattern,
+                                    size_t pattern_size, size_t size, JET_WAIT_PARAMETERS)
+{
+    return jet_issue_svm_mem_fill(queue, pointer, pattern, pattern_size, size, JET_HOW(false));
 }
 
 cl_int jet_api_enqueue_svm_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
