@@ -5,12 +5,14 @@ build_packages=(
     g++ meson ninja-build pkgconf python3
     clang-22 libclang-22-dev libclang-cpp22-dev libpolly-22-dev lld-22 llvm-22-dev
     libhwloc-dev libsleef-dev libxxhash-dev libzstd-dev zlib1g-dev
+    llvm-spirv-15 spirv-headers spirv-tools
     ocl-icd-opencl-dev opencl-c-headers
     check libpng-dev
 )
 lint_packages=(clang-format-22 clang-tidy-22 git mypy shellcheck)
-# FileCheck, another LLVM to share a process with, the source of a locale with a decimal comma, and libFuzzer.
-test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev)
+# FileCheck, another LLVM to share a process with, the source of a locale with a decimal comma, libFuzzer, and
+# a Clang whose output llvm-spirv-15 reads.
+test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev clang-15)
 ruff_version=0.16.9
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
@@ -46,8 +48,20 @@ install_linters() {
     fi
 }
 
+# Debian 12's SPIR-V translator lacks parts of SPIR-V 1.4, which OpenCL 3.1 needs. conda-forge's has them.
+install_translator() {
+    local prefix=$PWD/.cache/llvm-spirv
+    [[ ! -x $prefix/bin/llvm-spirv-19 ]] && command -v micromamba >/dev/null || return 0
+
+    echo "Installing llvm-spirv-19 into $prefix"
+    rm -rf "$prefix"
+    micromamba create -y -q -p "$prefix" -c conda-forge llvm-spirv-19 ||
+        echo "Without it, JetCL takes SPIR-V up to 1.3 and reports OpenCL 3.0."
+}
+
 # Builds the given targets in build/.
 build() {
+    install_translator
     [[ -f build/build.ninja ]] || meson setup build
     ninja -C build "$@"
 }

@@ -32,7 +32,7 @@ compiler_formats = static_library('compiler_formats', 'digest.c', 'module.c', 'o
 compiler_client = declare_dependency(
   link_with: [
     static_library('compiler_client', 'client/cache.c', 'client/client.c', 'client/file.c', 'client/includes.c',
-                   'client/pool.c', 'client/process.c',
+                   'client/pool.c', 'client/process.c', 'client/translator.c',
                    dependencies: [support, threads], implicit_include_directories: false, pic: true),
     compiler_formats],
   dependencies: [support, threads])
@@ -74,5 +74,11 @@ compiler = declare_dependency(sources: embedded['jet_opencl_c_base'], link_with:
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
 jetcl_compile = executable('jetcl-compile', 'server/guard.c', 'server/main.c', 'server/requests.c',
   dependencies: compiler, implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
+
+# It looks for a SPIR-V translator in llvm-spirv/bin beside that program. scripts/setup.sh may have made one.
+own_translator = meson.project_source_root() / '.cache/llvm-spirv'
+run_command('ln', '-sfn', own_translator, meson.current_build_dir() / 'llvm-spirv', check: true)
+meson.add_install_script('../../scripts/install-translator', own_translator,
+                         get_option('prefix') / get_option('libdir') / 'jetcl/llvm-spirv')
 
 jetcl_opt = executable('jetcl-opt', 'opt/main.c', dependencies: compiler, implicit_include_directories: false)

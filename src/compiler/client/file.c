@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <unistd.h>
 
 bool jet_file_read_open(int descriptor, struct jet_bytes *contents, struct stat *status)
@@ -33,4 +35,12 @@ bool jet_file_read(const char *path, struct jet_bytes *contents, struct stat *st
     bool was_read = jet_file_read_open(descriptor, contents, status);
     close(descriptor);
     return was_read;
+}
+
+bool jet_file_identify(const char *path, char identity[JET_FILE_IDENTITY_SIZE])
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           snprintf(identity, JET_FILE_IDENTITY_SIZE, "%s %jd %jd.%ld", path, (intmax_t)status.st_size,
+                    (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec) > 0;
 }

@@ -4,7 +4,12 @@
 #include "compiler/bounds.h"
 #include "support/bytes.h"
 
+#include <limits.h>
 #include <sys/stat.h>
+
+enum {
+    JET_FILE_IDENTITY_SIZE = PATH_MAX + 64
+};
 
 static inline bool jet_file_is_too_large(const struct stat *status)
 {
@@ -15,3 +20,5 @@ static inline bool jet_file_is_too_large(const struct stat *status)
 bool jet_file_read(const char *path, struct jet_bytes *contents, struct stat *status);
 /* Likewise for an open file, from its start. */
 bool jet_file_read_open(int descriptor, struct jet_bytes *contents, struct stat *status);
+/* Writes text that changes when a regular file is replaced. False if there is no such file. */
+bool jet_file_identify(const char *path, char identity[JET_FILE_IDENTITY_SIZE]);

@@ -11,7 +11,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +28,7 @@ enum {
 static const char *const program_places[] = {"jetcl/jetcl-compile", "../src/compiler/jetcl-compile"};
 
 static char program[PATH_MAX];
-static char program_identity[PATH_MAX + 64];
+static char program_identity[JET_FILE_IDENTITY_SIZE];
 
 /* This runs as the library loads, because the loader may know it by a relative path. */
 __attribute__((constructor)) static void find_program(void)
@@ -41,15 +40,16 @@ __attribute__((constructor)) static void find_program(void)
     *strrchr(folder, '/') = '\0';
 
     for (size_t i = 0; i < JET_COUNT(program_places); i++) {
-        struct stat status;
         if (snprintf(program, sizeof program, "%s/%s", folder, program_places[i]) < (int)sizeof program &&
-            stat(program, &status) == 0) {
-            snprintf(program_identity, sizeof program_identity, "%s %jd %jd.%ld", program,
-                     (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+            jet_file_identify(program, program_identity))
             return;
-        }
     }
     program[0] = '\0';
+}
+
+const char *jet_process_program(void)
+{
+    return program;
 }
 
 const char *jet_process_program_identity(void)

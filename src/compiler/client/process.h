@@ -12,7 +12,8 @@ struct jet_process {
     ino_t socket_inode;
 };
 
-/* Tells one build of the program from another. Empty if the program is missing. */
+/* The program's path, and what tells one build of it from another. Both are empty if it is missing. */
+const char *jet_process_program(void);
 const char *jet_process_program_identity(void);
 
 /* On failure the log says why. */
