@@ -34,6 +34,28 @@ void __jet_barrier(void);
 /* Local memory for collectives: 8 bytes for each work-item of the group, and 8 more. */
 JET_CONST __local ulong *__jet_collective_memory(void);
 
+/*
+ * Sub-groups. A sub-group is __jet_sub_group_width() work-items in a row by linear local id, and runs in lock
+ * step. The __jet_lanes functions act on those of its work-items that reach the call together: the active
+ * ones.
+ */
+JET_CONST uint __jet_sub_group_width(void); /* a constant: 4, 8, 16 or 32 */
+JET_CONST uint __jet_sub_group_lane(void);
+/* A bit for each active lane whose condition holds. */
+uint __jet_lanes_ballot(bool condition);
+/* Keeps memory accesses on their side of the call. */
+void __jet_lanes_fence(void);
+/*
+ * Declare these as JET_OVERLOAD for each scalar integer or floating type T that needs them:
+ *   T __jet_lanes_shuffle(T value, uint lane);   the value of that lane, modulo the width; any value if it is
+ * idle T __jet_lanes_reduce_OP(T value, uint size); over the lane's cluster of `size` lanes, a power of two;
+ *                                                over the whole sub-group if that is the width or more
+ *   T __jet_lanes_scan_OP(T value);              over the lanes up to this one
+ *   T __jet_lanes_prescan_OP(T value);           over the lanes before this one, or the identity
+ * OP is add, mul, smin, smax, umin, umax, and, or or xor for integers, and fadd, fmul, fmin or fmax
+ * otherwise.
+ */
+
 /* Which memory a generic pointer points into. */
 JET_CONST bool __jet_is_local(const __generic void *pointer);
 JET_CONST bool __jet_is_private(const __generic void *pointer);

@@ -47,6 +47,7 @@ struct jet_emit_order {
 
 /* What the back end found out about a variant. Its object file holds this as JET_TRAITS_SYMBOL. */
 struct jet_kernel_traits {
+    uint64_t events;             /* a cl_hardware_event_set_jetcl */
     uint64_t private_size;       /* bytes per slot */
     uint32_t local_size;         /* bytes that come before the local arguments */
     uint32_t alignment;          /* that local and private memory need; a power of two */

@@ -28,8 +28,8 @@ struct jet_partition {
 
 struct jet_device_ops {
     /* Takes a command whose wait list is done. The device calls jet_event_start, runs the command's units,
-     * and calls jet_event_finish. */
-    void (*submit)(cl_device_id device, cl_event event);
+     * and calls jet_event_finish. False if it has no memory or thread for that. */
+    bool (*submit)(cl_device_id device, cl_event event);
     /* Runs all of a brief command on the calling thread. */
     cl_int (*run_here)(cl_device_id device, cl_event event);
     /* Lends the calling thread to commands that `awaited` follows in its queue. May return at any time. */
@@ -65,6 +65,7 @@ struct jet_device_ops {
 struct _cl_device_id {
     struct jet_object base;
     const struct jet_device_ops *ops;
+    uint64_t id;         /* for tools */
     cl_device_id parent; /* retained; NULL for the root device, which ignores retain and release */
     cl_device_partition_property *partition_type; /* owned; how a sub-device was made */
     size_t partition_type_size;                   /* in bytes */

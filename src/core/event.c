@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/device.h"
 #include "core/queue.h"
+#include "core/watcher.h"
 #include "support/clock.h"
 #include "support/futex.h"
 
@@ -49,6 +50,8 @@ void *jet_command_create(size_t size, const struct jet_event_ops *ops, cl_comman
     atomic_init(&event->blockers, 1);
     event->profiled =
         atomic_load_explicit(&queue->properties, memory_order_relaxed) & CL_QUEUE_PROFILING_ENABLE;
+    if (atomic_load_explicit(&jet_watcher, memory_order_relaxed))
+        event->id = jet_new_ids(1);
     return event;
 }
 
@@ -73,6 +76,8 @@ void jet_event_release(cl_event event)
 {
     if (!jet_object_drop(&event->base))
         return;
+    if (event->is_recorded && event->ops->finish)
+        event->ops->finish(event);
     while (event->callbacks) {
         struct jet_event_callback *unused = event->callbacks;
         event->callbacks = unused->next;
@@ -141,6 +146,8 @@ void jet_event_start(cl_event event)
 {
     atomic_store(&event->status, CL_RUNNING);
     run_due_callbacks(event);
+    if (event->id)
+        jet_tell_started(event);
     stamp(event, JET_TIME_STARTED);
 }
 
@@ -150,11 +157,12 @@ static void unblock(cl_event event)
         return;
 
     stamp(event, JET_TIME_SUBMITTED);
-    if (event->units > 0 && !event->brief && !atomic_load(&event->doomed)) {
+    if (event->units > 0 && !event->brief && !atomic_load(&event->doom)) {
         /* Its callbacks for this status run with those for the next: here they could delay other commands. */
         atomic_store_explicit(&event->status, CL_SUBMITTED, memory_order_release);
-        event->queue->device->ops->submit(event->queue->device, event);
-        return;
+        if (event->queue->device->ops->submit(event->queue->device, event))
+            return;
+        atomic_store(&event->doom, CL_OUT_OF_HOST_MEMORY);
     }
     event->next_ready = NULL;
     if (unblocked.first)
@@ -177,7 +185,7 @@ static void unblock_dependents(cl_event event, bool failed)
     while (edge) {
         struct jet_edge *next = edge->next; /* the edge goes with its waiter */
         if (failed && edge->passes_failure)
-            atomic_store(&edge->waiter->doomed, true);
+            atomic_store(&edge->waiter->doom, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         unblock(edge->waiter);
         edge = next;
     }
@@ -187,10 +195,12 @@ static void unblock_dependents(cl_event event, bool failed)
 static void end(cl_event event, cl_int status)
 {
     stamp(event, JET_TIME_ENDED);
+    if (event->id)
+        jet_tell_ended(event, status);
     if (event->queue && event->ops->finish)
         event->ops->finish(event);
     atomic_store(&event->status, status);
-    if (event->queue)
+    if (event->queue && !event->is_step)
         jet_queue_remove(event->queue, event);
     unblock_dependents(event, status < 0);
     if (atomic_load(&event->has_sleepers))
@@ -206,13 +216,17 @@ static void drain_unblocked(void)
     while (unblocked.first) {
         cl_event event = unblocked.first;
         unblocked.first = event->next_ready;
-        if (atomic_load(&event->doomed)) {
-            end(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        cl_int doom = atomic_load(&event->doom);
+        if (doom) {
+            end(event, doom);
             continue;
         }
         jet_event_start(event);
         cl_device_id device = event->queue->device;
-        end(event, event->units > 0 ? device->ops->run_here(device, event) : CL_COMPLETE);
+        if (event->ops->begin)
+            event->ops->begin(event);
+        else
+            end(event, event->units > 0 ? device->ops->run_here(device, event) : CL_COMPLETE);
     }
     unblocked.draining = was_draining;
 }
@@ -239,6 +253,12 @@ bool jet_user_event_finish(cl_event event, cl_int status)
     return true;
 }
 
+bool jet_event_reserve_edges(cl_event event, size_t count)
+{
+    event->edges = count <= JET_INLINE_EDGES ? event->inline_edges : malloc(count * sizeof *event->edges);
+    return event->edges != NULL;
+}
+
 void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge, bool passes_failure)
 {
     *edge = (struct jet_edge){waiter, atomic_load(&blocker->dependents), passes_failure};
@@ -250,7 +270,7 @@ void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge
 
     atomic_fetch_sub_explicit(&waiter->blockers, 1, memory_order_relaxed);
     if (passes_failure && atomic_load(&blocker->status) < 0)
-        atomic_store(&waiter->doomed, true);
+        atomic_store(&waiter->doom, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
 void jet_event_arm(cl_event event)
@@ -268,8 +288,12 @@ cl_int jet_event_wait(cl_event event)
     drain_unblocked();
     if (event->queue && !jet_event_has_ended(event))
         event->queue->device->ops->help(event->queue->device, event);
-    drain_unblocked();
+    return jet_event_sleep(event);
+}
 
+cl_int jet_event_sleep(cl_event event)
+{
+    drain_unblocked();
     for (;;) {
         atomic_store(&event->has_sleepers, true);
         cl_int status = atomic_load(&event->status);

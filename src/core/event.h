@@ -8,12 +8,18 @@
 
 #include <stdint.h>
 
+struct jet_run;
+
 struct jet_event_ops {
     /* Does `count` of the command's units. Threads may do other units at the same time. NULL for a command
      * that only orders others, and for a kernel, which its device runs. */
     cl_int (*run)(cl_event event, size_t first, size_t count);
     /* Lets go of what the command holds, whether it ran or not. Called once. May be NULL. */
     void (*finish)(cl_event event);
+    /* For a command without units that ends by itself later: it has started. May be NULL. */
+    void (*begin)(cl_event event);
+    /* Corrects what tools are told of the event. May be NULL. */
+    void (*describe)(cl_event event, struct jet_run *run);
 };
 
 enum jet_event_time {
@@ -43,6 +49,9 @@ struct _cl_event {
     cl_context context;
     cl_command_queue queue; /* NULL for a user event */
     cl_command_type command_type;
+    uint64_t id;      /* 0 unless a tool watched when the command was made */
+    bool is_recorded; /* it belongs to a graph, and runs only through the graph's steps */
+    bool is_step;     /* of a submitted graph; its queue does not list it */
 
     /* Set by the command before it is enqueued. */
     size_t units; /* pieces of work that threads can share; 0 when there is nothing to run */
@@ -51,7 +60,7 @@ struct _cl_event {
     atomic_int status;
     atomic_bool has_sleepers;
     atomic_bool has_callbacks;
-    atomic_bool doomed;  /* an event in its wait list failed */
+    atomic_int doom;     /* the error that it will end with, without running */
     atomic_bool claimed; /* a user event's status has been set */
     bool profiled;
     uint64_t times[JET_TIME_COUNT];
@@ -85,6 +94,8 @@ bool jet_user_event_finish(cl_event event, cl_int status);
 void jet_event_release(cl_event event);
 /* Returns the final status: CL_COMPLETE or an error. */
 cl_int jet_event_wait(cl_event event);
+/* The same, but it neither spins nor lends the thread to the device. */
+cl_int jet_event_sleep(cl_event event);
 cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_fn function, void *user_data);
 
 static inline bool jet_event_has_ended(cl_event event)
@@ -92,6 +103,8 @@ static inline bool jet_event_has_ended(cl_event event)
     return atomic_load(&event->status) <= CL_COMPLETE;
 }
 
+/* For queues: makes `edges` hold that many. False without memory. */
+bool jet_event_reserve_edges(cl_event event, size_t count);
 /* For queues: `edge` is the waiter's storage. */
 void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge, bool passes_failure);
 /* For queues: all of the command's blockers have been named. */

@@ -1,4 +1,5 @@
 core_sources = files(
+  'commands/graph_event.c',
   'commands/kernel_event.c',
   'commands/map_event.c',
   'commands/marker_event.c',
@@ -10,6 +11,7 @@ core_sources = files(
   'destructors.c',
   'device.c',
   'event.c',
+  'graph.c',
   'image.c',
   'image_format.c',
   'kernel.c',
@@ -18,5 +20,7 @@ core_sources = files(
   'program.c',
   'queue.c',
   'sampler.c',
+  'schedule.c',
   'svm.c',
+  'watcher.c',
 )

@@ -1,6 +1,8 @@
 #include "core/program.h"
 
 #include "core/context.h"
+#include "core/watcher.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -219,7 +221,9 @@ static cl_int make(cl_program program, struct jet_device_list devices, struct re
     for (cl_uint i = 0; i < program->build_count; i++) {
         if (!is_listed(program, devices, &program->builds[i]))
             continue;
+        uint64_t start = jet_clock_ns();
         cl_int error = make_for_device(program, &program->builds[i], &recipe);
+        JET_TELL_WATCHER(program_built, program, program->builds[i].device, error, start, jet_clock_ns());
         if (first_error == CL_SUCCESS)
             first_error = error;
     }

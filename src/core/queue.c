@@ -2,6 +2,8 @@
 
 #include "core/context.h"
 #include "core/device.h"
+#include "core/graph.h"
+#include "core/watcher.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,7 @@ cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
     queue->context = context;
     jet_device_retain(device);
     queue->device = device;
+    queue->id = jet_new_ids(1);
     atomic_init(&queue->properties, properties);
     if (property_list_size > 0) {
         queue->property_list = memcpy(queue + 1, property_list, property_list_size);
@@ -66,6 +69,31 @@ void jet_queue_release(cl_command_queue queue)
     free(queue);
 }
 
+/* False if the last reference is gone, and the queue is about to leave the list. */
+static bool retain_if_alive(cl_command_queue queue)
+{
+    unsigned references = atomic_load(&queue->base.references);
+    while (references > 0)
+        if (atomic_compare_exchange_weak(&queue->base.references, &references, references + 1))
+            return true;
+    return false;
+}
+
+cl_command_queue *jet_context_queues(cl_context context, size_t *count)
+{
+    pthread_mutex_lock(&all_queues_lock);
+    size_t room = 1;
+    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
+        room += queue->context == context;
+    cl_command_queue *queues = (cl_command_queue *)malloc(room * sizeof(cl_command_queue));
+    *count = 0;
+    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
+        if (queues && queue->context == context && retain_if_alive(queue))
+            queues[(*count)++] = queue;
+    pthread_mutex_unlock(&all_queues_lock);
+    return queues;
+}
+
 /* Under the queue's lock. False without memory. */
 static bool link_command(cl_command_queue queue, cl_event command, const struct jet_enqueue *how)
 {
@@ -79,13 +107,10 @@ static bool link_command(cl_command_queue queue, cl_event command, const struct 
     if (command->follows_all)
         for (cl_event other = newest; other && !other->follows_all && other->older; other = other->older)
             predecessors++;
-    size_t edge_count = how->wait_count + predecessors;
-    struct jet_edge *edge =
-        edge_count <= JET_INLINE_EDGES ? command->inline_edges : malloc(edge_count * sizeof *edge);
-    if (!edge)
+    if (!jet_event_reserve_edges(command, how->wait_count + predecessors))
         return false;
-    command->edges = edge;
 
+    struct jet_edge *edge = command->edges;
     for (cl_uint i = 0; i < how->wait_count; i++)
         jet_event_block_on(command, how->wait_list[i], edge++, true);
     for (cl_event other = newest; predecessors > 0; predecessors--, other = other->older)
@@ -103,6 +128,9 @@ static bool link_command(cl_command_queue queue, cl_event command, const struct 
 
 cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
 {
+    if (how->recording)
+        return jet_graph_add(how->recording, command->command_type, command);
+
     cl_command_queue queue = command->queue;
     pthread_mutex_lock(&queue->lock);
     bool linked = link_command(queue, command, how);
@@ -112,6 +140,8 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return CL_OUT_OF_HOST_MEMORY;
     }
 
+    if (command->id)
+        JET_TELL_WATCHER(command_enqueued, command, how);
     if (how->event || how->blocking)
         jet_retain(command);
     if (how->event && !how->blocking)

@@ -15,6 +15,7 @@ struct _cl_command_queue {
     struct jet_object base;
     cl_context context;
     cl_device_id device;
+    uint64_t id; /* for tools */
     _Atomic cl_command_queue_properties properties;
     cl_queue_properties *property_list;
     size_t property_list_size; /* in bytes, with the closing 0; 0 when none was given */
@@ -34,6 +35,7 @@ struct jet_enqueue {
     const cl_event *wait_list;
     cl_event *event; /* may be NULL */
     bool blocking;
+    const struct jet_recording *recording; /* if set, the command goes to a graph, and the rest is unused */
 };
 
 /* Returns NULL without memory. */
@@ -41,6 +43,9 @@ cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
                                   cl_command_queue_properties properties,
                                   const cl_queue_properties *property_list, size_t property_list_size);
 void jet_queue_release(cl_command_queue queue);
+
+/* The context's queues, retained, in a list to be freed. NULL without memory. */
+cl_command_queue *jet_context_queues(cl_context context, size_t *count);
 
 /* Takes over the caller's reference to the command, also on failure. Commands need no flush to start. */
 cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how);

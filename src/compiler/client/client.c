@@ -16,6 +16,7 @@ struct request {
     struct jet_bytes contents;
     struct jet_includes includes;
     cl_int failure;
+    bool from_cache;
 };
 
 /* The CPU's model and usable features, as the C library found them. */
@@ -103,8 +104,10 @@ static cl_int answer(struct request *request, struct jet_bytes *output, struct j
 {
     struct jet_digest key;
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (!request->contents.out_of_memory && make_key(request, &key))
-        error = ask_cache(request, key, output, log) ? CL_SUCCESS : ask_compiler(request, key, output, log);
+    if (!request->contents.out_of_memory && make_key(request, &key)) {
+        request->from_cache = ask_cache(request, key, output, log);
+        error = request->from_cache ? CL_SUCCESS : ask_compiler(request, key, output, log);
+    }
     jet_bytes_free(&request->contents);
     jet_bytes_free(&request->includes.record);
     return output->out_of_memory ? CL_OUT_OF_HOST_MEMORY : error;
@@ -185,12 +188,14 @@ cl_int jet_compiler_link(const struct jet_module *const *inputs, size_t input_co
 }
 
 cl_int jet_compiler_emit(const struct jet_module *module, const void *order, size_t order_size,
-                         struct jet_bytes *object, struct jet_bytes *log)
+                         struct jet_bytes *object, bool *from_cache, struct jet_bytes *log)
 {
     struct request request = {.kind = JET_MESSAGE_EMIT, .failure = CL_OUT_OF_RESOURCES};
     jet_write_blob(&request.contents, order, order_size);
     jet_write_blob(&request.contents, module->binary.data, module->binary.size);
-    return answer(&request, object, log);
+    cl_int error = answer(&request, object, log);
+    *from_cache = request.from_cache;
+    return error;
 }
 
 void jet_compiler_unload(void)

@@ -40,7 +40,7 @@ cl_int jet_compiler_check_build_options(const char *options, struct jet_bytes *l
  * cache key. Fails with CL_OUT_OF_RESOURCES.
  */
 cl_int jet_compiler_emit(const struct jet_module *module, const void *order, size_t order_size,
-                         struct jet_bytes *object, struct jet_bytes *log);
+                         struct jet_bytes *object, bool *from_cache, struct jet_bytes *log);
 
 /* Lets idle compiler processes go. */
 void jet_compiler_unload(void);

@@ -4,6 +4,7 @@
 #include "core/event.h"
 #include "core/kernel.h"
 
+#include <jetcl/hardware_events.h>
 #include <stdalign.h>
 
 enum {
@@ -38,6 +39,8 @@ struct jet_kernel_event {
     size_t local_argument_size; /* bytes that the local arguments take, with padding */
     /* The device's choices. A tile is a work-group, or any box if the kernel cannot tell the difference. */
     void *code;
+    uint32_t width; /* work-items that run as one */
+    cl_hardware_event_set_jetcl events;
     size_t tile_size[3];
     size_t tile_count[3];
     cl_mem *memories;        /* per argument: the retained object, or NULL */

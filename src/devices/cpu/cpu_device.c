@@ -1,6 +1,8 @@
 #include "devices/cpu/cpu_device.h"
 
+#include "core/commands/graph_event.h"
 #include "core/platform.h"
+#include "core/watcher.h"
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/info.h"
 #include "devices/cpu/launch.h"
@@ -15,15 +17,21 @@ static struct jet_pool *pool_of(cl_device_id device)
     return ((struct jet_cpu_device *)device)->pool;
 }
 
-static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
+static cl_int run_command(cl_event event, size_t first, size_t count, void *scratch)
 {
     const struct jet_kernel_event *launch = jet_as_kernel_event(event);
     return launch ? jet_run_launch(launch, first, count, scratch) : event->ops->run(event, first, count);
 }
 
-static void submit(cl_device_id device, cl_event event)
+static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
 {
-    jet_pool_submit(pool_of(device), event);
+    return event->is_step ? jet_run_step(event, first, count, run_command, scratch)
+                          : run_command(event, first, count, scratch);
+}
+
+static bool submit(cl_device_id device, cl_event event)
+{
+    return jet_pool_submit(pool_of(device), event);
 }
 
 static cl_int run_here(cl_device_id device, cl_event event)
@@ -74,6 +82,7 @@ static cl_device_id create(const void *owner, const cpu_set_t *cpus, cl_uint com
     }
     jet_object_init(&device->base.base, JET_DEVICE, owner);
     device->base.ops = &cpu_ops;
+    device->base.id = jet_new_ids(1);
     device->cpus = *cpus;
     return &device->base;
 }

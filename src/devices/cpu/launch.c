@@ -79,6 +79,8 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
     if (error != CL_SUCCESS)
         return error;
     const struct jet_variant *variant = launch->code;
+    launch->width = jet_variant_width(variant);
+    launch->events = variant->traits.events;
     launch->base.brief = is_brief(launch, &variant->traits);
 
     const struct jet_range *range = &launch->range;

@@ -5,6 +5,7 @@
  */
 #include "devices/cpu/pool.h"
 
+#include "core/watcher.h"
 #include "devices/cpu/job.h"
 #include "devices/cpu/worker_thread.h"
 #include "support/arith.h"
@@ -196,7 +197,10 @@ static bool join_job(struct jet_pool *pool, unsigned seat, cl_event awaited)
     cl_event event = job->event;
     if (starts)
         jet_event_start(event);
+    uint64_t start = event->id ? jet_clock_ns() : 0;
     jet_job_work(job, seat, pool->run, &pool->seats[seat].scratch);
+    if (event->id)
+        jet_tell_worked(event, start);
 
     pthread_mutex_lock(&state->lock);
     unlist(state, job);
@@ -330,7 +334,7 @@ static bool list_job(struct jet_pool *pool, cl_event event)
     return true;
 }
 
-void jet_pool_submit(struct jet_pool *pool, cl_event event)
+bool jet_pool_submit(struct jet_pool *pool, cl_event event)
 {
     struct state *state = &pool->state;
     int helpers = (int)jet_min(event->units, pool->seat_count);
@@ -340,9 +344,7 @@ void jet_pool_submit(struct jet_pool *pool, cl_event event)
     bool listed = list_job(pool, event);
     pthread_mutex_unlock(&state->lock);
 
-    if (!listed) {
-        jet_event_finish(event, CL_OUT_OF_HOST_MEMORY);
-    } else {
+    if (listed) {
         if (atomic_load(&state->sleepers)) {
             atomic_fetch_add(&state->wake_count, 1);
             jet_futex_wake(&state->wake_count, helpers);
@@ -351,4 +353,5 @@ void jet_pool_submit(struct jet_pool *pool, cl_event event)
             call_deputy(state);
     }
     disown(pool);
+    return listed;
 }

@@ -19,5 +19,6 @@ struct jet_pool *jet_pool_create(const cpu_set_t *cpus, unsigned seats, jet_run_
 /* The pool is idle. One of its own threads may be the caller. */
 void jet_pool_destroy(struct jet_pool *pool);
 
-void jet_pool_submit(struct jet_pool *pool, cl_event event);
+/* False if there is no memory or no thread for the command. */
+bool jet_pool_submit(struct jet_pool *pool, cl_event event);
 void jet_pool_help(struct jet_pool *pool, cl_event awaited);

@@ -1,9 +1,11 @@
 #include "devices/cpu/variants.h"
 
 #include "core/context.h"
+#include "core/watcher.h"
 #include "devices/cpu/launch_facts.h"
 #include "devices/cpu/loader.h"
 #include "support/arith.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,11 +100,12 @@ struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program
 }
 
 static struct jet_linked_object *compile(const struct cpu_program *program,
-                                         const struct jet_emit_order *order, struct jet_bytes *log)
+                                         const struct jet_emit_order *order, bool *from_cache,
+                                         struct jet_bytes *log)
 {
     struct jet_bytes object = {0};
     struct jet_linked_object *linked = NULL;
-    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, log) == CL_SUCCESS)
+    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, from_cache, log) == CL_SUCCESS)
         linked = jet_load_object(&object, program->variables, log);
     jet_bytes_free(&object);
     return linked;
@@ -116,7 +119,7 @@ static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
     order.kernel = JET_ORDER_VARIABLES;
     pthread_mutex_lock(&program->variables_lock);
     if (!program->variables)
-        program->variables = compile(program, &order, log);
+        program->variables = compile(program, &order, &(bool){false}, log);
     bool defined = program->variables != NULL;
     pthread_mutex_unlock(&program->variables_lock);
     return defined;
@@ -134,11 +137,12 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
     if (!define_variables(program, log))
         return NULL;
 
-    struct jet_linked_object *object = compile(program, &order, log);
+    bool from_cache;
+    struct jet_linked_object *object = compile(program, &order, &from_cache, log);
     bool falls_back = !object && may_fall_back && order.width != 1;
     if (falls_back) {
         order.width = 1;
-        object = compile(program, &order, log);
+        object = compile(program, &order, &from_cache, log);
     }
     struct jet_variant *variant = object ? malloc(sizeof *variant) : NULL;
     if (!variant) {
@@ -151,6 +155,7 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
         .entry = (jet_entry_fn)jet_orc_find(object, JET_ENTRY_PREFIX),
         .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
         .fell_back = falls_back,
+        .from_cache = from_cache,
         .object = object,
         .older = atomic_load(list),
     };
@@ -158,6 +163,19 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
         memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
     atomic_store(list, variant);
     return variant;
+}
+
+static void tell_of_code(const struct jet_kernel_event *launch, const struct jet_variant *variant,
+                         uint64_t start)
+{
+    struct jet_code_report report = {.device = launch->base.queue->device,
+                                     .kernel = launch->kernel,
+                                     .from_cache = variant->from_cache,
+                                     .start = start,
+                                     .end = jet_clock_ns(),
+                                     .width = jet_variant_width(variant),
+                                     .events = variant->traits.events};
+    JET_TELL_WATCHER(code_made, &report);
 }
 
 /* An exact match, or once the kernel has many variants, the general one for these facts. */
@@ -196,10 +214,13 @@ static struct jet_variant *refine(struct cpu_kernel *kernel, const struct jet_ke
         return general;
 
     struct jet_bytes log = {0};
+    uint64_t start = jet_clock_ns();
     atomic_fetch_add(&kernel->value_variant_count, 1);
     struct jet_variant *added = add_variant(kernel, &facts, false, &general->with_values, &log);
     pthread_mutex_unlock(&kernel->compile_lock);
-    if (!added)
+    if (added)
+        tell_of_code(launch, added, start);
+    else
         jet_refuse(launch->base.context, CL_SUCCESS,
                    "kernel '%s' keeps its general code, as specializing it failed: %s",
                    kernel->base.info->name, jet_bytes_text(&log));
@@ -220,14 +241,19 @@ cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_varian
 
     struct jet_bytes log = {0};
     pthread_mutex_lock(&kernel->compile_lock);
+    uint64_t start = jet_clock_ns();
     *variant = search(kernel, &facts);
-    if (!*variant) {
+    bool is_new = !*variant;
+    if (is_new) {
         if (kernel->variant_count >= MAX_SPECIAL_VARIANTS)
             jet_generalize_facts(&facts);
         *variant = add_variant(kernel, &facts, true, &kernel->newest, &log);
         kernel->variant_count += *variant != NULL;
     }
     pthread_mutex_unlock(&kernel->compile_lock);
+
+    if (is_new && *variant)
+        tell_of_code(launch, *variant, start);
 
     cl_int error = CL_SUCCESS;
     const char *name = kernel->base.info->name;

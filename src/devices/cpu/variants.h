@@ -9,6 +9,7 @@ struct jet_variant {
     jet_entry_fn entry;
     struct jet_kernel_traits traits;
     bool fell_back; /* vectorizing failed */
+    bool from_cache;
     struct jet_linked_object *object;
     struct jet_variant *older;
 
@@ -17,6 +18,12 @@ struct jet_variant {
     _Atomic uint64_t last_values;            /* a hash of those of the last launch */
     _Atomic uint64_t busy_ns;                /* spent on launches since they last changed */
 };
+
+static inline uint32_t jet_variant_width(const struct jet_variant *variant)
+{
+    const uint32_t *size = variant->traits.bundle_size;
+    return size[0] * size[1] * size[2];
+}
 
 struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
 void jet_cpu_unload_program(struct jet_device_program *base);
