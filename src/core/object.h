@@ -12,6 +12,8 @@ enum jet_object_kind {
     JET_DEVICE,
     JET_CONTEXT,
     JET_QUEUE,
+    JET_COMMAND_BUFFER,
+    JET_MUTABLE_COMMAND,
     JET_EVENT,
     JET_MEMORY,
     JET_SAMPLER,

@@ -173,6 +173,31 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
     return CL_SUCCESS;
 }
 
+/* An empty range is a valid command that does nothing. */
+static bool is_empty(const struct jet_range *range)
+{
+    return range->global_size[0] == 0 || range->global_size[1] == 0 || range->global_size[2] == 0;
+}
+
+static cl_int refuse_unbuilt(cl_kernel kernel)
+{
+    return jet_refuse(kernel->context, CL_INVALID_PROGRAM_EXECUTABLE,
+                      "kernel '%s' was not built for the queue's device", kernel->info->name);
+}
+
+cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct jet_range_request *request)
+{
+    struct jet_kernel_event launch = {.base = {.context = queue->context, .queue = queue},
+                                      .device_kernel = jet_kernel_for_device(kernel, queue->device)};
+    if (!launch.device_kernel)
+        return refuse_unbuilt(kernel);
+    cl_int error = set_global_range(&launch, request);
+    if (error != CL_SUCCESS || is_empty(&launch.range))
+        return error;
+    set_local_size(&launch, request);
+    return divide_into_groups(&launch);
+}
+
 static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_request *request)
 {
     cl_int error = set_global_range(launch, request);
@@ -180,13 +205,8 @@ static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_req
         error = check_image_counts(launch);
     if (error == CL_SUCCESS)
         error = take_arguments(launch);
-    if (error != CL_SUCCESS)
+    if (error != CL_SUCCESS || is_empty(&launch->range))
         return error;
-
-    /* An empty range is a valid command that does nothing. */
-    const size_t *global_size = launch->range.global_size;
-    if (global_size[0] == 0 || global_size[1] == 0 || global_size[2] == 0)
-        return CL_SUCCESS;
 
     set_local_size(launch, request);
     error = divide_into_groups(launch);
@@ -201,8 +221,7 @@ cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_comm
 {
     struct jet_device_kernel *device_kernel = jet_kernel_for_device(kernel, queue->device);
     if (!device_kernel)
-        return jet_refuse(queue->context, CL_INVALID_PROGRAM_EXECUTABLE,
-                          "kernel '%s' was not built for the queue's device", kernel->info->name);
+        return refuse_unbuilt(kernel);
 
     size_t block_size = jet_round_up(kernel->info->arg_block_size, sizeof(cl_mem));
     size_t size = sizeof(struct jet_kernel_event) + block_size + kernel->info->arg_count * sizeof(cl_mem);

@@ -50,6 +50,8 @@ struct jet_kernel_event {
 /* Checks everything about the launch but the handles, and prepares its code. */
 cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
                                const struct jet_range_request *request, cl_event *event);
+/* Checks the range alone, for a launch whose arguments may come later. */
+cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct jet_range_request *request);
 /* A task is a launch of one work-item. */
 cl_int jet_task_event_create(cl_command_queue queue, cl_kernel kernel, cl_event *event);
 
