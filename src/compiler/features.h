@@ -8,6 +8,7 @@
     X(cl_khr_3d_image_writes, 1, 0, 0)                                                                       \
     X(cl_khr_byte_addressable_store, 1, 0, 0)                                                                \
     X(cl_khr_depth_images, 1, 0, 0)                                                                          \
+    X(cl_khr_fp16, 1, 0, 0)                                                                                  \
     X(cl_khr_fp64, 1, 0, 0)                                                                                  \
     X(cl_khr_global_int32_base_atomics, 1, 0, 0)                                                             \
     X(cl_khr_global_int32_extended_atomics, 1, 0, 0)                                                         \

@@ -174,11 +174,25 @@ bool is_float_only(const struct math_function *function)
     return is_native(function) || strstr(function->expression, "half_");
 }
 
+/* For half this is less than the specification allows. The fraction of a tiny negative number stops below 1.
+ */
+double math_bound(const struct math_function *function, enum math_type type)
+{
+    return type == MATH_HALF && function->reference != reference_fract ? fmin(function->ulps, 0.7)
+                                                                       : function->ulps;
+}
+
+static const struct {
+    int precision, least_exponent;
+} formats[] = {{11, -13}, {FLT_MANT_DIG, FLT_MIN_EXP}, {DBL_MANT_DIG, DBL_MIN_EXP}};
+
 /* Each is tried with both signs. */
 /* clang-format off */
 static const double edges[] = {
     0, INFINITY, NAN, 0.5, 1, 1.5, 2, 2.5, 3, M_PI_2, M_PI,
-    /* the limits of float */
+    /* the limits of half */
+    0x1p-24, 0x1p-14, 65504,
+    /* of float */
     FLT_TRUE_MIN, 3 * FLT_TRUE_MIN, FLT_MIN, FLT_MAX, 0x1.fffffep-2, 0x1.fffffep-1, 0x1.000002p0, 0x1.000002p23,
     /* and of double */
     DBL_TRUE_MIN, 3 * DBL_TRUE_MIN, DBL_MIN, DBL_MAX, 0x1.fffffffffffffp-2, 0x1.0000000000001p0, 0x1.0000000000001p52,
@@ -215,12 +229,21 @@ static long double random_magnitude(uint64_t seed, int range)
     return exp2l(random_between(seed, -range, range)) * (scramble(~seed) % 2 ? 1 : -1);
 }
 
-static long double round_to_type(long double x, bool is_double)
+static long double round_to_type(long double x, enum math_type type)
 {
-    return is_double ? (double)x : (float)x;
+    if (type == MATH_HALF)
+        return (_Float16)x;
+    return type == MATH_DOUBLE ? (double)x : (float)x;
 }
 
-struct math_arguments math_sample(const struct math_function *function, bool is_double, size_t index)
+static long double half_with_bits(uint16_t bits)
+{
+    _Float16 value;
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+
+struct math_arguments math_sample(const struct math_function *function, enum math_type type, size_t index)
 {
     const size_t edge_count = 2 * COUNT(edges);
     uint64_t seed = 3 * index;
@@ -235,21 +258,25 @@ struct math_arguments math_sample(const struct math_function *function, bool is_
         sample.y = signed_edge(index / edge_count);
         sample.n = edge_integers[index / edge_count % COUNT(edge_integers)];
     } else {
-        int whole_range = is_double ? 1074 : 149;
-        int range = index % 4 ? 20 : whole_range;
+        int whole_range = formats[type].precision - formats[type].least_exponent;
+        int range = index % 4 ? (type == MATH_HALF ? 4 : 20) : whole_range;
         sample.x = random_magnitude(seed, range);
         sample.y = random_magnitude(seed + 1, range);
     }
-    sample.x = round_to_type(sample.x, is_double);
-    sample.y = round_to_type(sample.y, is_double);
+    if (index >= MATH_SAMPLE_COUNT && !has_narrow_domain) {
+        sample.x = half_with_bits((uint16_t)index);
+        sample.n /= 10;
+    }
+    sample.x = round_to_type(sample.x, type);
+    sample.y = round_to_type(sample.y, type);
     return sample;
 }
 
-double math_error(const struct math_function *function, bool is_double, struct math_arguments arguments,
+double math_error(const struct math_function *function, enum math_type type, struct math_arguments arguments,
                   long double result)
 {
     long double exact = function->reference(arguments.x, arguments.y, arguments.n);
-    long double rounded = round_to_type(exact, is_double);
+    long double rounded = round_to_type(exact, type);
     if (isnan(exact) || isnan(result))
         return isnan(exact) && isnan(result) ? 0 : INFINITY;
     if (result == rounded)
@@ -257,7 +284,7 @@ double math_error(const struct math_function *function, bool is_double, struct m
     if (exact == 0 || isinf(exact) || arguments.x == 0 || isinf(arguments.x))
         return INFINITY;
 
-    int lowest = is_double ? DBL_MIN_EXP : FLT_MIN_EXP;
+    int lowest = formats[type].least_exponent;
     int exponent = binary_exponent(exact) > lowest ? binary_exponent(exact) : lowest;
-    return (double)ldexpl(fabsl(result - exact), (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - exponent);
+    return (double)ldexpl(fabsl(result - exact), formats[type].precision - exponent);
 }

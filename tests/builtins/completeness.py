@@ -20,6 +20,7 @@ from typing import Any
 VERSIONS = ("1.2", "2.0", "3.0")
 # Clang makes these itself: they are in neither the header nor the table.
 CASTS = "void casts(void *p) { (void)to_global(p); (void)to_local(p); (void)to_private(p); }"
+PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 
 
 def run(command: list[str], source: str = "", check: bool = True) -> str:
@@ -47,7 +48,7 @@ def functions_in(node: Any) -> Iterator[tuple[str, str]]:
 
 def overloads_in_table(clang: list[str], names: set[str]) -> set[tuple[str, str]]:
     calls = "".join(f"{name}(x);\n" for name in sorted(names))
-    source = f"struct misfit {{ int i; }}; void probe(struct misfit x) {{\n{calls}}}"
+    source = f"{PRAGMA}struct misfit {{ int i; }}; void probe(struct misfit x) {{\n{calls}}}"
     dump = ["-Xclang", "-ast-dump=json", "-Xclang", "-ast-dump-filter=probe"]
     return set(functions_in(json.loads(run([*clang, "-fsyntax-only", *dump], source, check=False))))
 
@@ -77,7 +78,7 @@ def symbols_needed(version: str, features: str) -> set[str]:
         sys.exit(f"Clang's table has no overloads of {sorted(unknown)} in OpenCL C {version}")
 
     calls = [(name, parameters_of(function_type)) for name, function_type in sorted(overloads)]
-    source = "".join(caller(number, *call) for number, call in enumerate(calls))
+    source = PRAGMA + "".join(caller(number, *call) for number, call in enumerate(calls))
     if version >= "2.0":
         source += CASTS
     module = run([*clang, "-O0", "-S", "-emit-llvm", "-o", "-"], source)

@@ -17,6 +17,13 @@
 #include "template/each_integer_type.h"
 #undef TEMPLATE
 
+#if IS_HALF(RESULT_ELEMENT)
+#define TEMPLATE "../half_rounding.inc"
+#define ELEMENT half
+#include "template/each_length.h"
+#undef TEMPLATE
+#endif
+
 #if IS_FLOATING(RESULT_ELEMENT)
 #define TEMPLATE "../convert_to_floating.inc"
 #else

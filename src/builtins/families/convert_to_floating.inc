@@ -1,10 +1,14 @@
 HELPER RESULT rounded(TYPE x, enum rounding rounding UNUSED)
 {
-    RESULT nearest = CAST(RESULT, x);
-
 #if PRECISION_OF(ELEMENT) <= PRECISION_OF(RESULT_ELEMENT)
-    return nearest;
+    return CAST(RESULT, x);
+#elif IS_HALF(RESULT_ELEMENT) && IS_FLOATING(ELEMENT)
+    return to_half(x, rounding);
+#elif IS_HALF(RESULT_ELEMENT)
+    /* An integer that float must round is far beyond the range of half. */
+    return to_half(CAST(VECTOR(float), x), rounding);
 #else
+    RESULT nearest = CAST(RESULT, x);
 #if IS_FLOATING(ELEMENT)
     RESULT_MASK above = CAST(RESULT_MASK, CAST(TYPE, nearest) > x);
     RESULT_MASK below = CAST(RESULT_MASK, CAST(TYPE, nearest) < x);

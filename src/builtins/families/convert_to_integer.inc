@@ -1,4 +1,16 @@
-#if IS_FLOATING(ELEMENT)
+#if IS_HALF(ELEMENT)
+
+HELPER RESULT wrapped(TYPE x, enum rounding rounding)
+{
+    return wrapped(CAST(VECTOR(float), x), rounding);
+}
+
+HELPER RESULT saturated(TYPE x, enum rounding rounding)
+{
+    return saturated(CAST(VECTOR(float), x), rounding);
+}
+
+#elif IS_FLOATING(ELEMENT)
 
 /* TOWARD_ZERO is left to the cast. */
 HELPER TYPE round_for_cast(TYPE x, enum rounding rounding)

@@ -1,9 +1,6 @@
-/* vload_half, vstore_half and their aligned forms. These need no half arithmetic. */
+/* vload_half, vstore_half and their aligned forms. */
 #include "rounding.h"
 
-typedef _Float16 binary16_;
-DECLARE_VECTORS(binary16_);
-
 #define TEMPLATE "../half_data.inc"
-#define ELEMENT short
+#define ELEMENT half
 #include "template/each_length.h"

@@ -1,38 +1,16 @@
-/* TYPE holds the bits of halves. */
+#include "half_rounding.inc"
 #include "unaligned.inc"
-
-HELPER VECTOR(float) from_half(TYPE bits)
-{
-    return CAST(VECTOR(float), REINTERPRET(VECTOR(binary16_), bits));
-}
-
-HELPER TYPE to_half(VECTOR(float) x, enum rounding rounding)
-{
-    TYPE nearest = REINTERPRET(TYPE, CAST(VECTOR(binary16_), x));
-    VECTOR(float) back = from_half(nearest);
-    return redirect(nearest, CAST(TYPE, back > x), CAST(TYPE, back < x), rounding);
-}
-
-/* Rounding twice does no harm if the first step truncates and leaves an inexact result odd. */
-HELPER TYPE to_half(VECTOR(double) x, enum rounding rounding)
-{
-    VECTOR(float) nearest = CAST(VECTOR(float), x);
-    VECTOR(int) above = CAST(VECTOR(int), CAST(VECTOR(double), nearest) > x);
-    VECTOR(int) below = CAST(VECTOR(int), CAST(VECTOR(double), nearest) < x);
-    VECTOR(int) truncated = redirect(REINTERPRET(VECTOR(int), nearest), above, below, TOWARD_ZERO);
-    return to_half(REINTERPRET(VECTOR(float), truncated | ((above | below) & 1)), rounding);
-}
 
 #define LOAD_HALF(name, stride, space)                                                                       \
     JET_OVERLOAD VECTOR(float) VECTOR(name)(size_t offset, const space half *p)                              \
     {                                                                                                        \
-        return from_half(VECTOR(load_elements)((const space short *)p + (ptrdiff_t)offset * (stride)));      \
+        return CAST(VECTOR(float), VECTOR(load_elements)(p + (ptrdiff_t)offset * (stride)));                 \
     }
 
 #define STORE_HALF(suffix, rounding, name, stride, source, space)                                            \
     JET_OVERLOAD void PASTE(VECTOR(name), suffix)(VECTOR(source) x, size_t offset, space half *p)            \
     {                                                                                                        \
-        store_elements((space short *)p + (ptrdiff_t)offset * (stride), to_half(x, rounding));               \
+        store_elements(p + (ptrdiff_t)offset * (stride), to_half(x, rounding));                              \
     }
 
 #define LOAD_HALVES(space)                                                                                   \

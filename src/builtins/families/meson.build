@@ -6,6 +6,7 @@ family_builtins = files(
   'convert_char.cl',
   'convert_double.cl',
   'convert_float.cl',
+  'convert_half.cl',
   'convert_int.cl',
   'convert_long.cl',
   'convert_short.cl',

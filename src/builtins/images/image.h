@@ -12,6 +12,8 @@
 #include "builtins/primitives.h"
 #include "compiler/image_view.h"
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 typedef const __global struct jet_image_view *image_view;
 
 /* The axes that an image has besides x. */

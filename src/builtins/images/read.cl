@@ -1,4 +1,4 @@
-/* read_imagef, read_imagei and read_imageui. No coordinate, not even a NaN, reads outside the image. */
+/* read_imagef and its like for other types. No coordinate, not even a NaN, reads outside the image. */
 #include "builtins/images/decode.h"
 
 static inline uint4 load_words(uint format, const __global char *slice, int index)
@@ -140,6 +140,7 @@ static JET_STAGED uint4 sample(image_view view, uint format, uint shape, uint sa
 }
 
 #define AS_DEPTH(color) as_float((color).x)
+#define AS_HALVES(color) convert_half4(as_float4(color))
 
 #define READ(RESULT, name, AS_RESULT, IMAGE, SHAPE)                                                          \
     JET_OVERLOAD RESULT name(IMAGE image, COORDINATE_##SHAPE(int) at)                                        \
@@ -161,10 +162,12 @@ static JET_STAGED uint4 sample(image_view view, uint format, uint shape, uint sa
 
 #define READ_COLOR(IMAGE, SHAPE)                                                                             \
     READ(float4, read_imagef, as_float4, IMAGE, SHAPE)                                                       \
+    READ(half4, read_imageh, AS_HALVES, IMAGE, SHAPE)                                                        \
     READ(int4, read_imagei, as_int4, IMAGE, SHAPE)                                                           \
     READ(uint4, read_imageui, as_uint4, IMAGE, SHAPE)
 #define SAMPLE_COLOR(IMAGE, SHAPE)                                                                           \
     SAMPLE(float4, read_imagef, as_float4, 0, IMAGE, SHAPE)                                                  \
+    SAMPLE(half4, read_imageh, AS_HALVES, 0, IMAGE, SHAPE)                                                   \
     SAMPLE(int4, read_imagei, as_int4, JET_FILTER_LINEAR, IMAGE, SHAPE)                                      \
     SAMPLE(uint4, read_imageui, as_uint4, JET_FILTER_LINEAR, IMAGE, SHAPE)
 #define READ_DEPTH(IMAGE, SHAPE) READ(float, read_imagef, AS_DEPTH, IMAGE, SHAPE)

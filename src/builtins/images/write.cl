@@ -1,4 +1,4 @@
-/* write_imagef, write_imagei and write_imageui. A write outside the image does nothing. */
+/* write_imagef and its like for other types. A write outside the image does nothing. */
 #include "builtins/images/image.h"
 
 static inline uint4 to_memory_order(uint format, uint4 color)
@@ -117,8 +117,11 @@ static JET_STAGED void write_texel(image_view view, uint format, uint shape, int
         write_texel(FACTS(image, SHAPE), AXES_##SHAPE(at), bits(value));                                     \
     }
 
+#define FROM_HALVES(color) as_uint4(convert_float4(color))
+
 #define WRITE_COLOR(IMAGE, SHAPE)                                                                            \
     WRITE(write_imagef, float4, as_uint4, IMAGE, SHAPE)                                                      \
+    WRITE(write_imageh, half4, FROM_HALVES, IMAGE, SHAPE)                                                    \
     WRITE(write_imagei, int4, as_uint4, IMAGE, SHAPE)                                                        \
     WRITE(write_imageui, uint4, as_uint4, IMAGE, SHAPE)
 #define WRITE_DEPTH(IMAGE, SHAPE) WRITE(write_imagef, float, as_uint, IMAGE, SHAPE)

@@ -7,7 +7,7 @@
  *   REAL            the type being instantiated                INT           int, of the same width
  *   BITS, UBITS     integers of the same shape as REAL         MASK          what comparing two REALs gives
  *
- * and the helpers of toolkit.h. Another type needs a block here, a column in BY_TYPE and its own polynomials.
+ * and the helpers of toolkit.h. The functions of half are made in the float instance: see half.h.
  */
 #include "../primitives.h"
 #include "coefficients.h"

@@ -44,16 +44,17 @@
 #define SLEEF(name) JET_CONST JET_OVERLOAD REAL __jet_sleef_##name
 
 /* Defines the other overloads of a builtin whose last parameter is a __private pointer to `type`. */
-#define IN_SPACE(space, name, type, parameters, ...)                                                         \
-    BUILTIN REAL name(UNPARENTHESIZE parameters, space type *out)                                            \
+#define IN_SPACE(space, result, name, type, parameters, ...)                                                 \
+    BUILTIN result name(UNPARENTHESIZE parameters, space type *out)                                          \
     {                                                                                                        \
         type second;                                                                                         \
-        REAL first = name(__VA_ARGS__, &second);                                                             \
+        result first = name(__VA_ARGS__, &second);                                                           \
         *out = second;                                                                                       \
         return first;                                                                                        \
     }
 #define UNPARENTHESIZE(...) __VA_ARGS__
-#define IN_OTHER_SPACES(...)                                                                                 \
+#define IN_OTHER_SPACES(...) RETURNING_IN_OTHER_SPACES(REAL, __VA_ARGS__)
+#define RETURNING_IN_OTHER_SPACES(...)                                                                       \
     IN_SPACE(__global, __VA_ARGS__) IN_SPACE(__local, __VA_ARGS__) IN_SPACE(__generic, __VA_ARGS__)
 
 #endif

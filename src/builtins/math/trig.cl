@@ -11,8 +11,7 @@ SLEEF(tan_u10)(REAL);
 
 BUILTIN REAL sin(REAL x)
 {
-    REAL rounded = mul_add(x, K(M_1_PI), K(ROUNDER));
-    REAL result = flip_sign(reduced_sin(minus_pi_times(x, rounded - K(ROUNDER))), parity_as_sign(rounded));
+    REAL result = moderate_sin(x);
     MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_sin_u10(x), result);
@@ -21,10 +20,7 @@ BUILTIN REAL sin(REAL x)
 
 BUILTIN REAL cos(REAL x)
 {
-    /* cos x = (-1)^n sin(x - (n - 1/2) pi) */
-    REAL rounded = mul_add(ABS(x), K(M_1_PI), K(0.5)) + K(ROUNDER);
-    REAL r = minus_pi_times(ABS(x), rounded - K(ROUNDER) - K(0.5));
-    REAL result = flip_sign(reduced_sin(r), parity_as_sign(rounded));
+    REAL result = moderate_cos(x);
     MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_cos_u10(x), result);

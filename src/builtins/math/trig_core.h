@@ -35,7 +35,21 @@ HELPER REAL reduced_sin(REAL r)
     return within(r * mul_add(z, POLYNOMIAL(sin, z), K(1)), K(-1), K(1));
 }
 
-/* sin x and cos x, for |x| <= TRIG_LIMIT. */
+/* The moderate_ functions are for |x| <= TRIG_LIMIT. */
+HELPER REAL moderate_sin(REAL x)
+{
+    REAL rounded = mul_add(x, K(M_1_PI), K(ROUNDER));
+    return flip_sign(reduced_sin(minus_pi_times(x, rounded - K(ROUNDER))), parity_as_sign(rounded));
+}
+
+HELPER REAL moderate_cos(REAL x)
+{
+    /* cos x = (-1)^n sin(x - (n - 1/2) pi) */
+    REAL rounded = mul_add(ABS(x), K(M_1_PI), K(0.5)) + K(ROUNDER);
+    REAL r = minus_pi_times(ABS(x), rounded - K(ROUNDER) - K(0.5));
+    return flip_sign(reduced_sin(r), parity_as_sign(rounded));
+}
+
 HELPER REAL moderate_sincos(REAL x, __private REAL *cosine)
 {
     /* Half the rounder rounds to halves, so the low two bits count quadrants. */

@@ -64,14 +64,19 @@ static void check_to_integer(const struct evaluation *evaluation, size_t row, in
     }
 }
 
+static uint64_t rounded_bits(enum element floating, long double value, int mode)
+{
+    fesetround(mode);
+    uint64_t bits = floating_bits(floating, value);
+    fesetround(FE_TONEAREST);
+    return bits;
+}
+
 static void check_to_floating(const struct evaluation *evaluation, size_t row, int mode)
 {
     for (size_t i = 0; i < OPERAND_COUNT; i++) {
         long double value = value_of(evaluation->element, evaluation->x[i]);
-        fesetround(mode);
-        uint64_t expected = floating_bits(evaluation->expressions[row].result, value);
-        fesetround(FE_TONEAREST);
-        expect_result(evaluation, row, i, expected);
+        expect_result(evaluation, row, i, rounded_bits(evaluation->expressions[row].result, value, mode));
     }
 }
 
@@ -130,18 +135,6 @@ TEST(a_conversion_out_of_range_gives_some_value)
     EXPECT_BUFFER(out, int, 7, 7);
 }
 
-static long double rounded_to_half(long double value, int mode)
-{
-    const long double largest = 65504;
-    if (!isfinite(value))
-        return value;
-
-    int last_place = fabsl(value) < 0x1p-14 ? -24 : ilogbl(value) - 10;
-    long double rounded = ldexpl(whole(ldexpl(value, -last_place), mode), last_place);
-    bool overflows = mode == FE_TONEAREST || mode == (value > 0 ? FE_UPWARD : FE_DOWNWARD);
-    return fabsl(rounded) > largest ? copysignl(overflows ? INFINITY : largest, value) : rounded;
-}
-
 /* Through private memory, and back as float. The bits of halves are tested with the other loads and stores.
  */
 TEST_LOOP(to_half_and_back, 2 * LENGTH_COUNT)
@@ -157,8 +150,8 @@ TEST_LOOP(to_half_and_back, 2 * LENGTH_COUNT)
 
     for (size_t r = 0; r < JET_COUNT(roundings); r++) {
         for (size_t i = 0; i < OPERAND_COUNT; i++) {
-            long double expected =
-                rounded_to_half(value_of(from, evaluation->x[i]), roundings[r].to_floating);
+            long double value = value_of(from, evaluation->x[i]);
+            long double expected = value_of(HALF, rounded_bits(HALF, value, roundings[r].to_floating));
             expect_result(evaluation, r, i, floating_bits(FLOAT, expected));
         }
     }

@@ -11,14 +11,14 @@
 
 const char *name_of(enum element element)
 {
-    static const char *const names[] = {"char", "uchar", "short", "ushort", "int",
-                                        "uint", "long",  "ulong", "float",  "double"};
+    static const char *const names[] = {"char", "uchar", "short", "ushort", "int", "uint",
+                                        "long", "ulong", "float", "double", "half"};
     return names[element];
 }
 
 int bits_of(enum element element)
 {
-    static const int bits[] = {8, 8, 16, 16, 32, 32, 64, 64, 32, 64};
+    static const int bits[] = {8, 8, 16, 16, 32, 32, 64, 64, 32, 64, 16};
     return bits[element];
 }
 
@@ -44,6 +44,7 @@ __int128 integer_value(enum element integer, uint64_t bits)
 
 union number {
     uint64_t bits;
+    _Float16 as_half;
     float as_float;
     double as_double;
 };
@@ -53,6 +54,8 @@ long double value_of(enum element element, uint64_t bits)
     union number number = {bits};
     if (element < FLOAT)
         return (long double)integer_value(element, bits);
+    if (element == HALF)
+        return number.as_half;
     return element == FLOAT ? number.as_float : number.as_double;
 }
 
@@ -61,6 +64,8 @@ uint64_t floating_bits(enum element floating, long double value)
     union number number = {0};
     if (floating == FLOAT)
         number.as_float = (float)value;
+    else if (floating == HALF)
+        number.as_half = (_Float16)value;
     else
         number.as_double = (double)value;
     return number.bits;
@@ -109,6 +114,7 @@ static char *source_of(const struct evaluation *evaluation)
     FILE *out = open_memstream(&source, &size);
     ck_assert_ptr_nonnull(out);
 
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", out);
     if (evaluation->length == 1)
         fputs("#define N(name) name\n#define vload(i, p) (p)[i]\n#define vstore(v, i, p) (p)[i] = (v)\n",
               out);

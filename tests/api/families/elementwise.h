@@ -17,6 +17,7 @@ enum element {
     ULONG,
     FLOAT,
     DOUBLE,
+    HALF,
     ELEMENT_COUNT
 };
 

@@ -23,16 +23,21 @@
 #define ADD(text, expected) add_expression(evaluation, truth, text);
 #define CHECK(text, expected) expect_result(evaluation, row++, i, (expected) ? true_bits : 0);
 
-TEST_LOOP(special_values, 2 * LENGTH_COUNT)
+static const struct {
+    enum element mask;
+    long double least_normal, most;
+} formats[] = {{INT, FLT_MIN, FLT_MAX}, {LONG, DBL_MIN, DBL_MAX}, {SHORT, 0x1p-14, 65504}};
+
+TEST_LOOP(special_values, 3 * LENGTH_COUNT)
 {
     enum element type = FLOAT + iteration / LENGTH_COUNT;
     int length = length_for(iteration % LENGTH_COUNT, type);
-    enum element mask = type == FLOAT ? INT : LONG;
+    enum element mask = formats[type - FLOAT].mask;
     enum element truth = length == 1 ? INT : mask;
     uint64_t true_bits = length == 1 ? 1 : integer_bits(truth, -1);
-    long double least_normal = type == FLOAT ? FLT_MIN : DBL_MIN;
+    long double least_normal = formats[type - FLOAT].least_normal;
     const long double values[] = {
-        0.0,      -0.0,      1,   -1,  least_normal, -least_normal / 2, type == FLOAT ? FLT_MAX : DBL_MAX,
+        0.0,      -0.0,      1,   -1,  least_normal, -least_normal / 2, formats[type - FLOAT].most,
         INFINITY, -INFINITY, NAN, -NAN};
 
     struct evaluation *evaluation = new_evaluation(type, length);

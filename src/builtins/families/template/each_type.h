@@ -2,3 +2,6 @@
 #include "each_integer_type.h"
 
 #include "each_floating_type.h"
+
+#define ELEMENT half
+#include "each_length.h"

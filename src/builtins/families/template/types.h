@@ -13,6 +13,8 @@
 
 #include "../../primitives.h"
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 #define PASTE_TOKENS(a, b) a##b
 #define PASTE(a, b) PASTE_TOKENS(a, b)
 #define PASTE3(a, b, c) PASTE(PASTE(a, b), c)
@@ -32,6 +34,7 @@
 #define TRAITS_uint int, uint, ulong, 32, 32, 0, UINT_MAX
 #define TRAITS_long long, ulong, longer, 64, 63, LONG_MIN, LONG_MAX
 #define TRAITS_ulong long, ulong, ulonger, 64, 64, 0, ULONG_MAX
+#define TRAITS_half short, ushort, float, 16, HALF_MANT_DIG, -INFINITY, INFINITY
 #define TRAITS_float int, uint, double, 32, FLT_MANT_DIG, -INFINITY, INFINITY
 #define TRAITS_double long, ulong, void, 64, DBL_MANT_DIG, -INFINITY, INFINITY
 
@@ -54,6 +57,7 @@
 
 /* For #if. An integer's precision is all its bits but the sign. */
 #define IS_FLOATING(element) (PRECISION_OF(element) < BITS_OF(element) - 1)
+#define IS_HALF(element) (PRECISION_OF(element) == HALF_MANT_DIG)
 #define IS_UNSIGNED(element) (PRECISION_OF(element) == BITS_OF(element))
 
 /* Vectors of an element type that OpenCL C has none of, named as it would name them. */

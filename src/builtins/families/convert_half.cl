@@ -1,0 +1,2 @@
+#define RESULT_ELEMENT half
+#include "convert.h"
