@@ -31,6 +31,7 @@ static const struct jet_info_field device_fields[] = {
     WIDTH_FIELDS(HALF, half),
     WIDTH_FIELDS(FLOAT, float),
     WIDTH_FIELDS(DOUBLE, double),
+    FIELD(HALF_FP_CONFIG, half_config),
     FIELD(SINGLE_FP_CONFIG, single_config),
     FIELD(DOUBLE_FP_CONFIG, double_config),
     FIELD(EXECUTION_CAPABILITIES, execution_capabilities),
@@ -124,7 +125,6 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
 
     /* Absent features. */
-    VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
     EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
     ARRAY(CL_DEVICE_IL_VERSION, ""),

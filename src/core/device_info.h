@@ -43,6 +43,7 @@ struct jet_device_info {
     size_t preferred_group_multiple;
     struct jet_vector_widths preferred_widths;
     struct jet_vector_widths native_widths;
+    cl_device_fp_config half_config;
     cl_device_fp_config single_config;
     cl_device_fp_config double_config;
     cl_device_exec_capabilities execution_capabilities;

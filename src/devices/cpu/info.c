@@ -106,12 +106,13 @@ static void describe_arithmetic(struct jet_device_info *info)
     /* Work-items fill the SIMD lanes, so scalar code is best. Programs such as hashcat choose vector code by
      * the native widths of int and long. */
     info->preferred_widths = (struct jet_vector_widths){
-        .of_char = 1, .of_short = 1, .of_int = 1, .of_long = 1, .of_float = 1, .of_double = 1};
+        .of_char = 1, .of_short = 1, .of_int = 1, .of_long = 1, .of_half = 1, .of_float = 1, .of_double = 1};
     info->native_widths = (struct jet_vector_widths){
         .of_char = jet_min(register_size(), 16),
         .of_short = jet_min(register_size() / sizeof(cl_short), 16),
         .of_int = 1,
         .of_long = 1,
+        .of_half = register_size() / sizeof(cl_float),
         .of_float = register_size() / sizeof(cl_float),
         .of_double = register_size() / sizeof(cl_double),
     };
@@ -119,6 +120,7 @@ static void describe_arithmetic(struct jet_device_info *info)
 
     const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA | CL_FP_ROUND_TO_NEAREST |
                                      CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+    info->half_config = ieee;
     info->single_config = ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     info->double_config = ieee;
     info->atomic_memory_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
