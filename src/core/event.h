@@ -64,6 +64,7 @@ struct _cl_event {
     atomic_bool claimed; /* a user event's status has been set */
     bool profiled;
     uint64_t times[JET_TIME_COUNT];
+    uint64_t watchers_note;
 
     atomic_size_t blockers;
     struct jet_edge *_Atomic dependents;

@@ -12,7 +12,8 @@ uint64_t jet_new_ids(uint64_t count)
 
 static struct jet_run describe(cl_event event)
 {
-    struct jet_run run = {.id = event->id, .command = event, .queue = event->queue};
+    struct jet_run run = {
+        .id = event->id, .command = event, .queue = event->queue, .note = &event->watchers_note};
     if (event->ops->describe)
         event->ops->describe(event, &run);
     return run;

@@ -18,6 +18,7 @@ struct jet_run {
     uint64_t submission; /* the id of the command that runs the graph, or 0. A node's id is this + 1 + node */
     uint64_t graph;
     uint32_t node;
+    uint64_t *note; /* the watcher's own: it starts as 0, and lasts as long as the run */
 };
 
 /* Machine code that a kernel has been given. */

@@ -30,6 +30,12 @@ static void describe_step(cl_event event, struct jet_run *run)
 {
     const struct step_event *part = (struct step_event *)event;
     *run = describe_node(part->whole, part->step->first_node);
+    run->note = &event->watchers_note;
+}
+
+static void describe_submission(cl_event event, struct jet_run *run)
+{
+    run->graph = ((struct graph_event *)event)->schedule->graph_id;
 }
 
 static cl_int run_node(const struct graph_event *whole, uint32_t node, jet_run_recorded_fn run, void *worker)
@@ -42,6 +48,7 @@ static cl_int run_watched_node(const struct graph_event *whole, uint32_t node, j
                                void *worker)
 {
     struct jet_run description = describe_node(whole, node);
+    description.note = &(uint64_t){0};
     JET_TELL_WATCHER(command_started, &description);
     cl_int status = run_node(whole, node, run, worker);
     JET_TELL_WATCHER(command_ended, &description, status);
@@ -123,7 +130,8 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
 
 cl_event jet_graph_event_create(cl_command_queue queue, cl_command_type type, struct jet_schedule *schedule)
 {
-    static const struct jet_event_ops ops = {.begin = arm_steps, .finish = finish_submission};
+    static const struct jet_event_ops ops = {
+        .begin = arm_steps, .finish = finish_submission, .describe = describe_submission};
     struct graph_event *whole =
         jet_command_create(sizeof *whole + schedule->step_count * sizeof(cl_event), &ops, queue, type);
     if (!whole)
