@@ -46,6 +46,12 @@ extra_workloads = [
   'thermal',
 ]
 
+# Each is features/workloads/NAME.c with features/kernels/NAME.cl.
+feature_workloads = [
+  'half_gate',
+  'half_gemm',
+]
+
 bench_needs = [opencl_loader, libm]
 bench_harness = static_library('bench-harness',
   'src/check.c',
@@ -69,6 +75,7 @@ yardsticks = []
 foreach program, set : {
   'yardstick': {'folder': '.', 'names': workloads},
   'yardstick-extra': {'folder': 'extra', 'names': extra_workloads},
+  'yardstick-features': {'folder': 'features', 'names': feature_workloads},
 }
   set_sources = files('src/registry.c', 'src/source.c')
   workload_list = ''

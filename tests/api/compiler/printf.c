@@ -43,6 +43,7 @@ static const struct {
      "0x1,0x2,0x3,0xff 65535,65535 -7,-7", 0},
     {"\"%4.1v3hlf|%v3lg|%v2ld\", (float3)(1, 2, 3), (double3)(0.5), (long2)(1L << 40)",
      " 1.0, 2.0, 3.0|0.5,0.5,0.5|1099511627776,1099511627776", 0},
+    {"\"%g %.4v2hf\", 0.1h, (half2)(HALF_MAX, -0.25h)", "0.0999756 65504.0000,-0.2500", 0},
     {"\"%v16hlx\", (uint16)(10)", "a,a,a,a,a,a,a,a,a,a,a,a,a,a,a,a", 0},
     {"\"%p\", (global void *)0x1230", "0x1230", 0},
     {"\"%d\", 1, 2", "1", 0},
@@ -56,7 +57,8 @@ static const struct {
 TEST_LOOP(formats, JET_COUNT(calls))
 {
     struct jet_bytes source = {0};
-    jet_bytes_printf(&source, STORING("printf(%s)"), calls[iteration].arguments);
+    jet_bytes_printf(&source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" STORING("printf(%s)"),
+                     calls[iteration].arguments);
     cl_mem out = make_buffer(sizeof(int), &(int){5});
     char *output = output_of(source.data, 1, out);
     ck_assert_str_eq(output, calls[iteration].output);
