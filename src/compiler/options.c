@@ -31,7 +31,7 @@ static const struct option known_options[] = {
     {"-w", CLANG, COMPILE, 0},
     {"-Werror", CLANG, COMPILE, JET_OPTION_WARNINGS_ARE_ERRORS},
     {"-W", PREFIX, COMPILE, 0},
-    {"-g", OURS, COMPILE, 0},
+    {"-g", OURS, COMPILE, JET_OPTION_DEBUG},
     {"-O0", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
     {"-O1", OURS, COMPILE, 0},
     {"-O2", OURS, COMPILE, 0},

@@ -15,6 +15,7 @@ enum jet_option_flags {
     JET_OPTION_WARNINGS_ARE_ERRORS = 1 << 3,
     JET_OPTION_CREATE_LIBRARY = 1 << 4,
     JET_OPTION_ENABLE_LINK_OPTIONS = 1 << 5,
+    JET_OPTION_DEBUG = 1 << 6,
 };
 
 struct jet_options {

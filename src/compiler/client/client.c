@@ -5,6 +5,7 @@
 #include "compiler/client/pool.h"
 #include "compiler/client/process.h"
 #include "compiler/options.h"
+#include "support/checking.h"
 
 #include <sys/auxv.h>
 #ifdef __x86_64__
@@ -147,7 +148,7 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
     };
     /* Embedded headers lie over the working folder, and must be found before those in other folders. */
     struct jet_bytes options = {0};
-    jet_bytes_printf(&options, "%s%s", source->header_count ? "-I. " : "",
+    jet_bytes_printf(&options, "%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-g " : "",
                      source->options ? source->options : "");
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);

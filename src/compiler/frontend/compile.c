@@ -36,6 +36,10 @@ static const char *const lenient_arguments[] = {
     "-Wno-error=incompatible-pointer-types", "-Wno-error=incompatible-function-pointer-types",
     "-Wno-error=int-conversion", "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
 
+/* With the text of each file, which reports quote. */
+static const char *const debug_arguments[] = {"-debug-info-kind=limited", "-dwarf-version=5",
+                                              "-gembed-source", "-fdebug-compilation-dir=."};
+
 struct compilation {
     struct jet_blob source;
     jet_include_reader *read_include;
@@ -71,6 +75,8 @@ static void list_arguments(const struct jet_options *options, struct jet_bytes *
     jet_bytes_append(arguments, fixed_arguments, sizeof fixed_arguments);
     if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS))
         jet_bytes_append(arguments, lenient_arguments, sizeof lenient_arguments);
+    if (options->flags & JET_OPTION_DEBUG)
+        jet_bytes_append(arguments, debug_arguments, sizeof debug_arguments);
     add_argument(arguments,
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 
