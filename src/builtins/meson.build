@@ -1,8 +1,9 @@
 subdir('math')
 subdir('families')
 subdir('images')
+subdir('sub_groups')
 builtin_sources = {'': files('work_item.cl'), 'math_': math_builtins, 'family_': family_builtins,
-                   'image_': image_builtins}
+                   'image_': image_builtins, 'sub_group_': sub_group_builtins}
 
 language_features = ['-all']
 foreach line : import('fs').read('../compiler/features.h').split('\n')

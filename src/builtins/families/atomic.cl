@@ -40,3 +40,22 @@
     }
 
 EACH_ATOMIC_SPACE(FLAG_FUNCTIONS)
+
+/* Clang declares the value that is stored to a half as atomic too. */
+#define HALF_STORE(space)                                                                                    \
+    JET_OVERLOAD void atomic_store(volatile space atomic_half *object, atomic_half value)                    \
+    {                                                                                                        \
+        store_in_order(object, *(half *)&value, memory_order_seq_cst);                                       \
+    }                                                                                                        \
+    JET_OVERLOAD void atomic_store_explicit(volatile space atomic_half *object, atomic_half value,           \
+                                            memory_order order)                                              \
+    {                                                                                                        \
+        store_in_order(object, *(half *)&value, order);                                                      \
+    }                                                                                                        \
+    JET_OVERLOAD void atomic_store_explicit(volatile space atomic_half *object, atomic_half value,           \
+                                            memory_order order, memory_scope scope UNUSED)                   \
+    {                                                                                                        \
+        store_in_order(object, *(half *)&value, order);                                                      \
+    }
+
+EACH_ATOMIC_SPACE(HALF_STORE)

@@ -1,6 +1,7 @@
 /* Floating-point objects are accessed, and so compared, as their bits. */
 #define BITS_AT(space, object) ((space UNSIGNED *)(object))
 #define BITS(value) REINTERPRET(UNSIGNED, value)
+#define FROM_BITS(bits) REINTERPRET(TYPE, (UNSIGNED)(bits))
 
 #define ACCESSES(space)                                                                                      \
     JET_OVERLOAD void atomic_init(volatile space ATOMIC *object, TYPE value)                                 \
@@ -9,18 +10,22 @@
     }                                                                                                        \
     ATOMIC_FUNCTION(TYPE, atomic_load, (volatile space ATOMIC * object), (object))                           \
     {                                                                                                        \
-        return REINTERPRET(TYPE, IN_ORDER(__atomic_load_n, BITS_AT(space, object)));                         \
+        return FROM_BITS(IN_ORDER(__atomic_load_n, BITS_AT(space, object)));                                 \
     }                                                                                                        \
-    ATOMIC_FUNCTION(void, atomic_store, (volatile space ATOMIC * object, TYPE value), (object, value))       \
+    HELPER void store_in_order(volatile space ATOMIC *object, TYPE value, memory_order order)                \
     {                                                                                                        \
         if (order == memory_order_release)                                                                   \
             __atomic_store_n(BITS_AT(space, object), BITS(value), __ATOMIC_RELEASE);                         \
         else                                                                                                 \
             IN_ORDER(__atomic_store_n, BITS_AT(space, object), BITS(value));                                 \
     }                                                                                                        \
+    ATOMIC_FUNCTION(void, atomic_store, (volatile space ATOMIC * object, TYPE value), (object, value))       \
+    {                                                                                                        \
+        store_in_order(object, value, order);                                                                \
+    }                                                                                                        \
     ATOMIC_FUNCTION(TYPE, atomic_exchange, (volatile space ATOMIC * object, TYPE value), (object, value))    \
     {                                                                                                        \
-        return REINTERPRET(TYPE, IN_ORDER(__atomic_exchange_n, BITS_AT(space, object), BITS(value)));        \
+        return FROM_BITS(IN_ORDER(__atomic_exchange_n, BITS_AT(space, object), BITS(value)));                \
     }
 
 #define STRONG_EXCHANGE(object, seen, desired, order)                                                        \
@@ -34,7 +39,7 @@
         UNSIGNED seen = BITS(*expected);                                                                     \
         bool exchanged = IN_ORDER(STRONG_EXCHANGE, BITS_AT(space, object), &seen, BITS(desired));            \
         if (!exchanged)                                                                                      \
-            *expected = REINTERPRET(TYPE, seen);                                                             \
+            *expected = FROM_BITS(seen);                                                                     \
         return exchanged;                                                                                    \
     }                                                                                                        \
     JET_OVERLOAD bool name##_explicit(volatile space ATOMIC *object, expected_space TYPE *expected,          \
@@ -59,13 +64,13 @@
         return IN_ORDER(__atomic_fetch_##operation, (space TYPE *)object, (TYPE)operand);                    \
     }
 
-#define EXTREME_FETCHES(space)                                                                               \
+#define ARITHMETIC_FETCHES(space)                                                                            \
+    FETCH(add, space, TYPE)                                                                                  \
+    FETCH(sub, space, TYPE)                                                                                  \
     FETCH(min, space, TYPE)                                                                                  \
     FETCH(max, space, TYPE)
 
-#define INTEGER_FETCHES(space)                                                                               \
-    FETCH(add, space, TYPE)                                                                                  \
-    FETCH(sub, space, TYPE)                                                                                  \
+#define BITWISE_FETCHES(space)                                                                               \
     FETCH(and, space, TYPE)                                                                                  \
     FETCH(or, space, TYPE)                                                                                   \
     FETCH(xor, space, TYPE)
@@ -84,11 +89,10 @@ COMPARE_EXCHANGES(__local, __local)
 COMPARE_EXCHANGES(__local, __private)
 COMPARE_EXCHANGES(__generic, __generic)
 
-/* Clang offers these two for floating-point objects as well. */
-EACH_ATOMIC_SPACE(EXTREME_FETCHES)
+EACH_ATOMIC_SPACE(ARITHMETIC_FETCHES)
 
 #if !IS_FLOATING(ELEMENT)
-EACH_ATOMIC_SPACE(INTEGER_FETCHES)
+EACH_ATOMIC_SPACE(BITWISE_FETCHES)
 #endif
 
 /* atomic_uintptr_t */

@@ -13,8 +13,6 @@
 #define SCALARS_ONLY
 #define TEMPLATE "../collective.inc"
 #include "template/each_atomic_type.h"
-#define ELEMENT half
-#include "template/each_length.h"
 
 JET_OVERLOAD int work_group_all(int predicate)
 {

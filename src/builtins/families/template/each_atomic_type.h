@@ -9,3 +9,6 @@
 #include "each_length.h"
 
 #include "each_floating_type.h"
+
+#define ELEMENT half
+#include "each_length.h"
