@@ -2,4 +2,10 @@ julia = executable('julia', 'julia.c',
   c_args: '-DKERNEL_PATH="@0@"'.format(meson.current_source_dir() / 'julia.cl'),
   dependencies: [opencl_loader, dependency('libpng')])
 
+# Each is NAME.c, takes no arguments, and is run by the tests.
+examples = {}
+foreach name : ['timer']
+  examples += {name: executable(name, name + '.c', dependencies: opencl_loader)}
+endforeach
+
 alias_target('demo', julia, platform_targets)

@@ -27,6 +27,14 @@ foreach yardstick : yardsticks
   endforeach
 endforeach
 
+foreach name, program : examples
+  test('example_' + name, program, suite: 'examples', kwargs: through_loader)
+endforeach
+
+test('public_headers', find_program('harness/headers.sh'),
+  args: [meson.project_source_root() / 'include', cc.cmd_array()],
+  suite: 'examples')
+
 test('builtin_completeness', find_program('builtins/completeness.py'),
   args: [','.join(language_features), builtin_units],
   suite: 'builtins',

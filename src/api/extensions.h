@@ -3,8 +3,11 @@
 
 #include "api/entry_points.h"
 
+#include <jetcl/timer.h>
+
 /* As X(name, major, minor, patch). The platform and every device report them. */
 #define JET_API_EXTENSIONS(X)                                                                                \
+    X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
     X(cl_khr_icd, 1, 0, 0)                                                                                   \
     X(cl_khr_image2d_from_buffer, 1, 0, 0)
@@ -17,3 +20,26 @@
 
 // NOLINTNEXTLINE(readability-redundant-declaration): some share the function of an entry point
 JET_EXTENSION_FUNCTIONS(JET_DECLARE_ENTRY_POINT)
+
+/* Likewise for JetCL's own extensions, whose headers declare only a type, NAME_t. */
+#define JET_OWN_FUNCTIONS(X)                                                                                 \
+    X(clCreateQueueTimerJETCL, create_queue_timer)                                                           \
+    X(clCreateTimerEventJETCL, create_timer_event)                                                           \
+    X(clEnqueueWaitForTimerEventJETCL, enqueue_wait_for_timer_event)                                         \
+    X(clExportTimerEventJETCL, export_timer_event)                                                           \
+    X(clGetQueueTimerDurationJETCL, get_queue_timer_duration)                                                \
+    X(clGetQueueTimerInfoJETCL, get_queue_timer_info)                                                        \
+    X(clGetTimerEventElapsedTimeJETCL, get_timer_event_elapsed_time)                                         \
+    X(clImportTimerEventJETCL, import_timer_event)                                                           \
+    X(clQueryTimerEventJETCL, query_timer_event)                                                             \
+    X(clRecordTimerEventJETCL, record_timer_event)                                                           \
+    X(clReleaseQueueTimerJETCL, release_queue_timer)                                                         \
+    X(clReleaseTimerEventJETCL, release_timer_event)                                                         \
+    X(clRetainQueueTimerJETCL, retain_queue_timer)                                                           \
+    X(clRetainTimerEventJETCL, retain_timer_event)                                                           \
+    X(clStartQueueTimerJETCL, start_queue_timer)                                                             \
+    X(clStopQueueTimerJETCL, stop_queue_timer)                                                               \
+    X(clSynchronizeTimerEventJETCL, synchronize_timer_event)
+
+#define JET_DECLARE_OWN_FUNCTION(name, function) name##_t jet_api_##function;
+JET_OWN_FUNCTIONS(JET_DECLARE_OWN_FUNCTION)

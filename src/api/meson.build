@@ -18,6 +18,8 @@ api_sources = files(
   'program.c',
   'program_info.c',
   'queue.c',
+  'queue_timer.c',
   'sampler.c',
   'svm.c',
+  'timer_event.c',
 )

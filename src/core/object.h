@@ -19,6 +19,8 @@ enum jet_object_kind {
     JET_SAMPLER,
     JET_PROGRAM,
     JET_KERNEL,
+    JET_TIMER_EVENT,
+    JET_QUEUE_TIMER,
 };
 
 struct jet_object {

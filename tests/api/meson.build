@@ -11,6 +11,8 @@ api_suites = [
   'scheduler',
   'sub_devices',
   'svm',
+  'timer_events',
+  'timer_processes',
 ]
 
 foreach name : api_suites

@@ -66,6 +66,14 @@ cl_command_queue make_queue(cl_command_queue_properties properties)
     return CREATE(clCreateCommandQueueWithProperties, fixture.context, fixture.device, list);
 }
 
+void *find_extension_function(const char *name)
+{
+    void *function = clGetExtensionFunctionAddressForPlatform(fixture.platform, name);
+    if (!function)
+        ck_abort_msg("the platform has no %s", name);
+    return function;
+}
+
 void expect_code(cl_int expected, const char *expected_name, cl_int code, const char *call, const char *file,
                  int line)
 {

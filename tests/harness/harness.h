@@ -54,6 +54,10 @@ extern struct fixture {
 void open_fixture(void);
 cl_command_queue make_queue(cl_command_queue_properties properties);
 
+/* An extension's function, as its type NAME_fn. */
+#define EXTENSION(name) ((name##_fn)find_extension_function(#name))
+void *find_extension_function(const char *name);
+
 /* The callback of the fixture's context, for tests that create another. */
 void CL_CALLBACK collect_message(const char *message, const void *detail, size_t detail_size,
                                  void *user_data);
