@@ -8,6 +8,7 @@
 /* As X(name, major, minor, patch). The platform and every device report them. */
 #define JET_API_EXTENSIONS(X)                                                                                \
     X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
+    X(cl_jetcl_hardware_events, 1, 0, 0)                                                                     \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
     X(cl_khr_icd, 1, 0, 0)                                                                                   \
     X(cl_khr_image2d_from_buffer, 1, 0, 0)

@@ -1,6 +1,7 @@
 /* Creating kernel objects, and asking about them. */
 #include "core/kernel.h"
 #include "api/api.h"
+#include "api/hardware_events.h"
 #include "api/info.h"
 
 #include <string.h>
@@ -144,6 +145,8 @@ cl_int jet_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device,
     switch (param) {
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return jet_reply_bytes(&reply, (size_t[]){required[0], required[1], required[2]}, sizeof(size_t[3]));
+    case CL_KERNEL_HARDWARE_EVENTS_JETCL:
+        return jet_reply_kernel_events(&reply, kernel, device);
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return JET_REPLY(&reply, cl_ulong, jet_kernel_local_size(kernel));
     case CL_KERNEL_PRIVATE_MEM_SIZE:

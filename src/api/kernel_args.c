@@ -1,5 +1,6 @@
 /* Setting a kernel's arguments, and asking about them. */
 #include "api/api.h"
+#include "api/hardware_events.h"
 #include "api/info.h"
 #include "core/kernel.h"
 #include "core/memory.h"
@@ -137,5 +138,7 @@ cl_int jet_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_ar
     if (error != CL_SUCCESS)
         return error;
     struct jet_info_reply reply = {kernel->context, size, value, size_ret};
+    if (param == CL_KERNEL_ARG_HARDWARE_EVENTS_JETCL)
+        return jet_reply_argument_events(&reply, kernel, index);
     return jet_info_lookup(&reply, param, &kernel->info->args[index], fields, JET_COUNT(fields));
 }

@@ -6,6 +6,7 @@ api_sources = files(
   'device_info.c',
   'enqueue.c',
   'event.c',
+  'hardware_events.c',
   'image.c',
   'image_commands.c',
   'info.c',

@@ -22,6 +22,7 @@ enum {
 struct jet_launch_facts {
     uint8_t values[JET_KNOWN_VALUES]; /* of 32-bit integer arguments; 0 where unknown */
     uint32_t handles[JET_KNOWN_HANDLES];
+    uint32_t overlapping;   /* a bit for each argument that `disjoint_buffers` does not cover */
     uint16_t local_size[3]; /* of every group, the last too */
     bool knows_handles;
     bool knows_flatness;   /* where `flat` is false, the global size is above 1 */
@@ -30,7 +31,7 @@ struct jet_launch_facts {
     bool no_offset;        /* the global offset is 0 */
     bool small_ids;        /* global ids are below JET_SMALL_LIMIT */
     bool small_buffers;    /* pointer and image arguments span less than JET_SMALL_LIMIT bytes */
-    bool disjoint_buffers; /* no two of them overlap */
+    bool disjoint_buffers; /* no two of them overlap, unless both are in `overlapping` */
 };
 
 enum {
@@ -84,4 +85,6 @@ typedef void (*jet_entry_fn)(const struct jet_launch *launch);
 
 #define JET_ENTRY_PREFIX "jet.kernel."
 #define JET_TRAITS_SYMBOL "jet.traits"
+/* A cl_hardware_event_set_jetcl for each argument. */
+#define JET_ARGUMENT_EVENTS_SYMBOL "jet.argument_events"
 #define JET_VARIABLE_PREFIX "jet.variable."

@@ -53,6 +53,11 @@ struct jet_device_ops {
     /* Finds or compiles the code for a valid launch, and says whether the launch is brief. */
     cl_int (*prepare_launch)(cl_device_id device, struct jet_kernel_event *launch);
 
+    /* The kernel's hardware events, and those of each argument, which last as long as the build. They are
+     * those of its newest code, which is made now if there is none. */
+    cl_int (*find_events)(cl_context context, struct jet_device_kernel *kernel, cl_bitfield *events,
+                          const cl_bitfield **by_argument);
+
     /* The domains, other than "next partitionable", that split the device in two or more. May be slow. */
     cl_device_affinity_domain (*affinity_domains)(cl_device_id device);
     /* `parts` has room for one sub-device per compute unit. The caller releases them, also on failure. */

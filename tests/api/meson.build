@@ -3,6 +3,7 @@ api_suites = [
   'buffers',
   'events',
   'first_kernel',
+  'hardware_events',
   'image_builtins',
   'images',
   'kernels',

@@ -26,6 +26,8 @@ static void isolate(struct jet_kernel *kernel)
 {
     LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name);
     if (kernel->ir->failure.size == 0)
+        jet_prepare_sub_groups(kernel, original);
+    if (kernel->ir->failure.size == 0)
         jet_create_body(kernel, original);
 }
 
@@ -33,7 +35,10 @@ static void flatten(struct jet_kernel *kernel)
 {
     jet_put_in_known_values(kernel);
     jet_flatten_body(kernel);
+    if (kernel->optimize)
+        jet_drop_idle_barriers(kernel);
     jet_lower_work_item_primitives(kernel);
+    jet_sum_body_events(kernel);
 }
 
 static void optimize(struct jet_kernel *kernel)
@@ -45,6 +50,7 @@ static void optimize(struct jet_kernel *kernel)
         jet_mark_disjoint_parameters(kernel, kernel->body);
     jet_run_passes(kernel->ir, kernel->body, scalar_passes);
     jet_find_loop_arguments(kernel);
+    jet_sum_body_events(kernel);
 }
 
 /* For telling launches that are sure to be short. */
@@ -116,6 +122,15 @@ static void clean_up(struct jet_kernel *kernel)
     jet_run_passes(kernel->ir, kernel->entry, kernel->optimize ? entry_passes : "sroa");
 }
 
+static void export_bytes(struct jet_ir *ir, const char *name, const void *data, size_t size)
+{
+    LLVMValueRef bytes = LLVMConstStringInContext2(ir->context, data, size, true);
+    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(bytes), name);
+    LLVMSetInitializer(global, bytes);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetAlignment(global, _Alignof(max_align_t));
+}
+
 static void lower(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
@@ -129,12 +144,9 @@ static void lower(struct jet_kernel *kernel)
         /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "min-legal-vector-width");
     }
-    LLVMValueRef traits =
-        LLVMConstStringInContext2(ir->context, (const char *)&kernel->traits, sizeof kernel->traits, true);
-    LLVMValueRef global = LLVMAddGlobal(ir->module, LLVMTypeOf(traits), JET_TRAITS_SYMBOL);
-    LLVMSetInitializer(global, traits);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetAlignment(global, _Alignof(struct jet_kernel_traits));
+    export_bytes(ir, JET_TRAITS_SYMBOL, &kernel->traits, sizeof kernel->traits);
+    export_bytes(ir, JET_ARGUMENT_EVENTS_SYMBOL, kernel->argument_events,
+                 (kernel->info->arg_count + 1) * sizeof(jet_events));
 }
 
 static const struct {

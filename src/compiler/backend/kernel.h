@@ -3,6 +3,7 @@
 
 #include "compiler/abi.h"
 #include "compiler/backend/build.h"
+#include "compiler/backend/events.h"
 #include "compiler/module.h"
 #include "compiler/vectorize/shapes.h"
 
@@ -37,6 +38,7 @@ struct jet_region {
     LLVMValueRef scalar;
     unsigned successor_count;
     unsigned *successors; /* 0 stands for the end of the kernel */
+    jet_events events;    /* of the copy that most work-items run */
     unsigned columns;
     unsigned rows;
     bool fast_covers_all;
@@ -62,6 +64,10 @@ struct jet_kernel {
     bool returns_early;   /* some work-items may have left the kernel before a barrier */
     bool shares_nothing;  /* it has neither barriers nor local memory */
     bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
+    bool in_lock_step;    /* its sub-groups see their lanes, so each is one vector */
+    bool is_linear;       /* a group runs as one row, and JET_LOCAL_ID holds the linear id */
+    unsigned sub_group_size;
+    jet_events *argument_events;
     unsigned row_dimension;
     uint64_t private_end;
     uint64_t private_alignment;
@@ -74,9 +80,12 @@ struct jet_kernel {
 /* The size of every tile in a dimension, or 0. */
 static inline unsigned jet_known_tile_size(const struct jet_kernel *kernel, unsigned dimension)
 {
+    const uint16_t *size = kernel->facts.local_size;
+    if (kernel->is_linear)
+        return dimension == 0 ? (unsigned)size[0] * size[1] * size[2] : 1;
     if (kernel->facts.flat[dimension])
         return 1;
-    return kernel->traits.ignores_groups ? 0 : kernel->facts.local_size[dimension];
+    return kernel->traits.ignores_groups ? 0 : size[dimension];
 }
 
 /* passes/isolate.c: leaves one kernel and what it needs, builtins included, and returns that kernel. */
@@ -84,6 +93,8 @@ LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name);
 /* Leaves the program's global variables, under the names by which kernels import them. */
 void jet_isolate_variables(struct jet_ir *ir);
 
+/* passes/sub_groups.c */
+void jet_prepare_sub_groups(struct jet_kernel *kernel, LLVMValueRef original);
 /* passes/kernel_body.c */
 void jet_create_body(struct jet_kernel *kernel, LLVMValueRef original);
 /* passes/flatten.c */
@@ -94,7 +105,14 @@ void jet_lower_work_item_primitives(struct jet_kernel *kernel);
 /* passes/loop_arguments.c */
 void jet_put_in_known_values(struct jet_kernel *kernel);
 void jet_find_loop_arguments(struct jet_kernel *kernel);
-/* passes/aliasing.c */
+/* passes/idle_barriers.c */
+void jet_drop_idle_barriers(struct jet_kernel *kernel);
+/* passes/sum_events.c: the first starts the sums afresh. `shapes` is NULL for a region that is not widened.
+ */
+void jet_sum_body_events(struct jet_kernel *kernel);
+void jet_sum_region_events(struct jet_kernel *kernel, struct jet_region *region,
+                           const struct jet_shapes *shapes);
+/* passes/aliasing.c: the second needs jet_sum_body_events. */
 void jet_find_escapes(struct jet_kernel *kernel);
 void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef function);
 

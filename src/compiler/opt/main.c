@@ -60,7 +60,7 @@ static void analyze(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueRef f
     }
     jet_canonicalize_flow(ir, function);
     jet_normalize_addresses(ir, function);
-    struct jet_bundle bundle = {lanes, width / lanes, settings.rows, settings.partial, seeds, 0};
+    struct jet_bundle bundle = {lanes, width / lanes, settings.rows, settings.partial, seeds, 0, false};
     jet_analyze_shapes(ir, shapes, function, &bundle);
 }
 
@@ -133,6 +133,14 @@ static void run_pass(struct jet_ir *ir)
     LLVMDisposeMessage(error);
 }
 
+static void print_events(const char *owner, jet_events events)
+{
+    printf("; events of %s:", owner);
+    CL_EACH_HARDWARE_EVENT_JETCL (event, events)
+        printf(" %s", clHardwareEventNameJETCL(event));
+    putchar('\n');
+}
+
 static void print_plan(const struct jet_kernel *kernel)
 {
     printf("; lanes %u along dimension %u\n", kernel->traits.lanes, kernel->traits.lane_dimension);
@@ -143,7 +151,11 @@ static void print_plan(const struct jet_kernel *kernel)
         printf("; region %u: %u x %u%s%s%s%s\n", i, region->columns, region->rows,
                region->fast ? " fast" : "", region->fast_check ? " checked" : "",
                region->general ? " general" : "", region->idle_check ? " idle" : "");
+        print_events("this", region->events);
     }
+    for (unsigned i = 0; i < kernel->info->arg_count; i++)
+        print_events(kernel->info->args[i].name, kernel->argument_events[i]);
+    print_events("kernel", kernel->traits.events);
 }
 
 static bool stop_if_asked(const struct jet_observer *observer, const struct jet_kernel *kernel,

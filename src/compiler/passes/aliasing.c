@@ -48,6 +48,19 @@ void jet_find_escapes(struct jet_kernel *kernel)
             kernel->pointers_escape |= hides_pointer(instruction) || synchronizes(instruction);
 }
 
+/* Arguments that overlap are no trouble while all of them are only read. */
+static bool is_disjoint_buffer(const struct jet_kernel *kernel, unsigned index)
+{
+    uint32_t overlapping = kernel->facts.overlapping;
+    if (index >= JET_KNOWN_VALUES || !(overlapping >> index & 1))
+        return kernel->facts.disjoint_buffers;
+    for (; overlapping; overlapping &= overlapping - 1)
+        if (kernel->argument_events[__builtin_ctz(overlapping)] &
+            (JET_EVENT(GLOBAL_WRITE) | JET_EVENT(IMAGE_WRITE)))
+            return false;
+    return kernel->facts.disjoint_buffers;
+}
+
 void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef function)
 {
     jet_add_attribute(kernel->ir, function, JET_STATE_IN + 1, "noalias");
@@ -59,7 +72,7 @@ void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef 
         unsigned index = i - JET_FIRST_ARGUMENT;
         enum jet_arg_kind kind =
             index < kernel->info->arg_count ? kernel->info->args[index].kind : JET_ARG_LOCAL;
-        if (kind == JET_ARG_LOCAL || (kind == JET_ARG_POINTER && kernel->facts.disjoint_buffers))
+        if (kind == JET_ARG_LOCAL || (kind == JET_ARG_POINTER && is_disjoint_buffer(kernel, index)))
             jet_add_attribute(kernel->ir, function, i + 1, "noalias");
     }
 }

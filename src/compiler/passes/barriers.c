@@ -20,7 +20,8 @@ static void analyze_group(struct jet_split *s)
     for (unsigned i = JET_LOCAL_ID; i < JET_GROUP_ID; i++)
         seeds[i].varying = true;
     seeds[JET_LANE].varying = seeds[JET_PRIVATE].varying = true;
-    struct jet_bundle bundle = {.lanes = JET_MAX_GROUP_SIZE, .columns = 1, .rows = 1, .seeds = seeds};
+    struct jet_bundle bundle = {
+        .lanes = JET_MAX_GROUP_SIZE, .columns = 1, .rows = 1, .is_whole_group = true, .seeds = seeds};
     jet_analyze_shapes(s->ir, &s->group, s->kernel->body, &bundle);
 }
 

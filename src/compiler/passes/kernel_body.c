@@ -38,7 +38,8 @@ static void add_range(struct jet_kernel *kernel, unsigned parameter)
     uint64_t lowest = 0;
     uint64_t limit = is_bounded_by_group(parameter) ? JET_MAX_GROUP_SIZE + 1 : JET_SMALL_LIMIT;
     if (parameter < JET_GLOBAL_ID && kernel->facts.local_size[parameter])
-        limit = kernel->facts.local_size[parameter];
+        limit =
+            kernel->is_linear ? jet_known_tile_size(kernel, parameter) : kernel->facts.local_size[parameter];
     if ((parameter >= JET_LOCAL_SIZE && parameter < JET_GLOBAL_OFFSET) ||
         (parameter >= JET_GROUP_COUNT && parameter <= JET_DIMENSIONS))
         lowest = 1;

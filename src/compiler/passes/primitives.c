@@ -91,12 +91,39 @@ static bool merges_groups(const struct jet_kernel *kernel)
            size[1] < lanes && size[2] < lanes;
 }
 
+static LLVMValueRef build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension);
+
+static LLVMValueRef build_narrow(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
+{
+    return LLVMBuildTrunc(kernel->ir->builder, build_parameter(kernel, parameter, dimension), kernel->ir->i32,
+                          "");
+}
+
+/* A local or global id, from the linear one. */
+static LLVMValueRef build_unfolded_id(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
+{
+    LLVMBuilderRef builder = kernel->ir->builder;
+    LLVMValueRef id = LLVMGetParam(kernel->body, JET_LOCAL_ID);
+    for (unsigned d = 0; d < dimension; d++)
+        id = LLVMBuildUDiv(builder, id, build_narrow(kernel, JET_LOCAL_SIZE, d), "");
+    id = LLVMBuildURem(builder, id, build_narrow(kernel, JET_LOCAL_SIZE, dimension), "");
+    id = LLVMBuildZExt(builder, id, kernel->ir->i64, "");
+    if (parameter == JET_LOCAL_ID)
+        return id;
+    LLVMValueRef first = LLVMBuildMul(builder, build_parameter(kernel, JET_GROUP_ID, dimension),
+                                      build_parameter(kernel, JET_ENQUEUED_LOCAL_SIZE, dimension), "");
+    first = LLVMBuildAdd(builder, first, build_parameter(kernel, JET_GLOBAL_OFFSET, dimension), "");
+    return LLVMBuildAdd(builder, first, id, "");
+}
+
 static LLVMValueRef build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
 {
     struct jet_ir *ir = kernel->ir;
     int64_t known = known_parameter(&kernel->facts, parameter, dimension);
     if (known >= 0)
         return jet_i64(ir, known);
+    if (kernel->is_linear && parameter < JET_GROUP_ID)
+        return build_unfolded_id(kernel, parameter, dimension);
     LLVMValueRef value = LLVMGetParam(kernel->body, parameter + dimension);
     if (merges_groups(kernel) && (parameter == JET_LOCAL_ID || parameter == JET_GROUP_ID)) {
         LLVMValueRef id = LLVMGetParam(kernel->body, JET_GLOBAL_ID + dimension);
@@ -121,6 +148,26 @@ static LLVMValueRef lower_by_dimension(struct jet_kernel *kernel, LLVMValueRef c
         result = result ? LLVMBuildSelect(ir->builder, is_this, value, result, "") : value;
     }
     return result;
+}
+
+static LLVMValueRef lower_sub_group_width(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return jet_constant(LLVMTypeOf(call), kernel->sub_group_size);
+}
+
+static LLVMValueRef lower_sub_group_lane(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    LLVMBuilderRef builder = kernel->ir->builder;
+    LLVMValueRef id = LLVMGetParam(kernel->body, parameter);
+    if (!kernel->in_lock_step) {
+        kernel->traits.any_local_size = false;
+        id = build_narrow(kernel, JET_LOCAL_ID, 2);
+        for (unsigned d = 2; d-- > 0;)
+            id = LLVMBuildAdd(builder, LLVMBuildMul(builder, id, build_narrow(kernel, JET_LOCAL_SIZE, d), ""),
+                              build_narrow(kernel, JET_LOCAL_ID, d), "");
+    }
+    return LLVMBuildAnd(builder, id, jet_constant(LLVMTypeOf(call), kernel->sub_group_size - 1), "");
 }
 
 static LLVMValueRef lower_to_parameter(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
@@ -173,6 +220,7 @@ void jet_lower_handles(struct jet_kernel *kernel)
 {
     static const struct primitive everywhere[] = {
         {"__jet_has_fma", lower_has_fma, 0},
+        {"__jet_sub_group_width", lower_sub_group_width, 0},
         {"__translate_sampler_initializer", lower_sampler_literal, 0},
     };
     static const struct primitive in_body[] = {
@@ -196,6 +244,7 @@ void jet_lower_work_item_primitives(struct jet_kernel *kernel)
         {"__jet_global_offset", lower_by_dimension, JET_GLOBAL_OFFSET},
         {"__jet_group_count", lower_by_dimension, JET_GROUP_COUNT},
         {"__jet_work_dimensions", lower_to_parameter, JET_DIMENSIONS},
+        {"__jet_sub_group_lane", lower_sub_group_lane, JET_LANE},
         {"__jet_is_local", lower_is_in_space, JET_PORTABLE_LOCAL},
         {"__jet_is_private", lower_is_in_space, JET_PORTABLE_PRIVATE},
     };
@@ -210,7 +259,7 @@ void jet_lower_work_item_primitives(struct jet_kernel *kernel)
     bool has_local_memory = kernel->local_variables.count > 0;
     for (unsigned i = 0; i < kernel->info->arg_count; i++)
         has_local_memory |= kernel->info->args[i].kind == JET_ARG_LOCAL;
-    kernel->shares_nothing = !kernel->has_barriers && !has_local_memory;
+    kernel->shares_nothing = !kernel->has_barriers && !has_local_memory && !kernel->in_lock_step;
     kernel->traits.any_local_size = kernel->shares_nothing;
     lower_all(kernel, primitives, JET_COUNT(primitives), true);
     kernel->traits.ignores_groups = kernel->traits.any_local_size || merges_groups(kernel);

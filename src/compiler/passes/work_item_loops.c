@@ -111,7 +111,7 @@ static void enter_tile(struct driver *d, LLVMValueRef along_run)
     struct jet_ir *ir = d->ir;
     const struct jet_kernel *kernel = d->kernel;
     for (unsigned k = 0; k < 3; k++) {
-        unsigned known = jet_known_tile_size(kernel, k);
+        unsigned known = kernel->is_linear ? kernel->facts.local_size[k] : jet_known_tile_size(kernel, k);
         LLVMValueRef tile = kernel->facts.flat[k] ? jet_i64(ir, 0) : LAUNCH_NUMBER(d, first_tile, k);
         if (k == 0)
             tile = LLVMBuildAdd(d->builder, tile, along_run, "");
@@ -128,6 +128,10 @@ static void enter_tile(struct driver *d, LLVMValueRef along_run)
         set_argument(d, JET_GROUP_ID + k, tile);
         /* A kernel that ignores groups must still be passed values in range. */
         d->arguments[JET_LOCAL_SIZE + k] = kernel->traits.ignores_groups ? jet_i32(ir, 1) : d->size[k];
+    }
+    for (unsigned k = 1; k < 3 && kernel->is_linear; k++) {
+        d->size[0] = LLVMBuildNUWMul(d->builder, d->size[0], d->size[k], "");
+        d->size[k] = jet_i32(ir, 1);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/passes/lower_sleef.h"
 #include "compiler/vectorize/access.h"
+#include "compiler/vectorize/lane_calls.h"
 #include "compiler/vectorize/objects.h"
 #include "support/arith.h"
 
@@ -15,6 +16,7 @@ static const double GATHER_LATENCY = 20;
 static const double DIVISION_COST = 8;
 static const double LIBRARY_CALL_COST = 40;
 static const double LOCKED_COST = 40;
+static const double LANE_CALL_COST = 6;
 /* What a work-item alone loses in each turn of a loop that must wait for a load to find its next address. */
 static const double CHASE_COST = 30;
 static const double SHUFFLE_COST = 1.5;
@@ -72,6 +74,8 @@ static double operation_cost(LLVMValueRef instruction)
         return LIBRARY_CALL_COST;
     if (is_locked(instruction))
         return LOCKED_COST;
+    if (jet_lane_call_kind(callee))
+        return LANE_CALL_COST;
     if (opcode == LLVMFDiv || jet_calls_intrinsic(instruction, "llvm.sqrt") ||
         (LLVMIsABinaryOperator(instruction) && !jet_llvm_is_speculatable(instruction)))
         return DIVISION_COST;
@@ -119,7 +123,8 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return jet_flow_block_of(&shapes->flow, instruction)->divergent ? MASK_COST : 1;
     if (shape.trust >= JET_LOW_BITS)
         return operation_cost(instruction) * registers_for(shapes, operated_type(instruction), 1);
-    if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee))
+    if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee) &&
+        !jet_lane_call_kind(callee))
         return jet_is_named(callee, "__jet_barrier") ? 0 : shapes->bundle.lanes * SERIAL_COST;
     if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
         LLVMIsAShuffleVectorInst(instruction))

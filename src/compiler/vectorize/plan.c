@@ -4,6 +4,7 @@
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/assume.h"
 #include "compiler/vectorize/cost.h"
+#include "compiler/vectorize/lane_calls.h"
 #include "compiler/vectorize/loops.h"
 #include "compiler/vectorize/sieve.h"
 #include "compiler/vectorize/widen.h"
@@ -125,6 +126,11 @@ static double cost_per_item(const struct jet_kernel *kernel, const struct jet_es
 
 void jet_choose_lanes(struct jet_kernel *kernel)
 {
+    if (kernel->in_lock_step) {
+        prepare_for_analysis(kernel->ir, kernel->body);
+        set_dimension(kernel, 0, kernel->sub_group_size);
+        return;
+    }
     unsigned best_dimension = 0;
     unsigned best_lanes = 1;
     double best_gain = LEAST_GAIN;
@@ -166,8 +172,12 @@ static double exposed_latency(const struct jet_hot_spot *hot)
 static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
 {
     const struct jet_hot_spot *hot = &estimate->hot;
+    /* One sub-group may be waiting for another. */
+    if (estimate->may_spin)
+        return 1;
     if (kernel->forced_width)
-        return jet_min(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, MAX_PARTS);
+        return jet_min(jet_max(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, 1),
+                       MAX_PARTS);
 
     double waiting = exposed_latency(hot);
     size_t wanted =
@@ -261,6 +271,7 @@ static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region
     if (!check && !peeled && !has_tail && region->columns * region->rows == 1)
         return;
     analyze_again(shapes, NULL);
+    jet_sum_region_events(kernel, region, shapes);
     region->fast = jet_widen(shapes, "fast");
     region->fast_check = check;
     region->checks_stretches = check && kernel->traits.ignores_groups && !estimate.has_loops &&
@@ -285,11 +296,11 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     region->idle_check = kernel->returns_early ? NULL : jet_build_idle_check(&shapes);
     bool loses =
         kernel->has_barriers && !kernel->forced_width && cost_per_item(kernel, &estimate) > estimate.scalar;
-    if (estimate.may_spin || loses)
+    if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar))
         return;
 
     bool has_tail = row_size == 0 || row_size % lanes != 0;
-    if (estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= lanes))
+    if (kernel->optimize && estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= lanes))
         widen_fast_copy(kernel, region, &shapes, has_tail);
     region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                               row_size % (region->columns * lanes) == 0;
@@ -298,6 +309,8 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     bundle = jet_describe_bundle(kernel, 1, 1);
     bundle.partial = has_tail;
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
+    if (!region->fast)
+        jet_sum_region_events(kernel, region, &shapes);
     region->general = jet_widen(&shapes, "general");
 }
 
@@ -339,6 +352,7 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
 void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
+    jet_sum_region_events(kernel, region, NULL);
     if (traits->lanes == 1 &&
         (!kernel->optimize || kernel->forced_width || kernel->info->private_size > MAX_PRIVATE_SIZE))
         return;

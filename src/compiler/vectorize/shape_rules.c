@@ -2,6 +2,7 @@
 #include "compiler/vectorize/shapes.h"
 
 #include "compiler/vectorize/bundle_values.h"
+#include "compiler/vectorize/lane_calls.h"
 #include "support/arith.h"
 
 static const struct jet_shape varying = {.trust = JET_VARYING};
@@ -398,6 +399,9 @@ static struct jet_shape lane_shape(const struct jet_shapes *shapes, LLVMValueRef
 
 struct jet_shape jet_derive_shape(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
+    if (jet_lane_call_kind(jet_callee(instruction)) && !shapes->bundle.is_whole_group &&
+        jet_lane_call_is_uniform(shapes, instruction))
+        return (struct jet_shape){.trust = JET_EXACT, .by_column = true, .by_row = true};
     if (is_personal(instruction))
         return (struct jet_shape){.trust = JET_VARYING, .by_row = true};
 

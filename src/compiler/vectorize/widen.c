@@ -3,6 +3,7 @@
  * that each edge into the block writes, so that the order in which the bundle takes the edges does not
  * matter.
  */
+#include "compiler/vectorize/lane_calls.h"
 #include "compiler/vectorize/widener.h"
 
 enum {
@@ -274,6 +275,8 @@ static void widen_block(struct control *c, int index)
             continue;
         if (jet_accessed_pointer(instruction))
             jet_widen_access(&c->widener, instruction);
+        else if (jet_lane_call_kind(jet_callee(instruction)))
+            jet_widen_lane_call(&c->widener, instruction);
         else
             jet_widen_operation(&c->widener, instruction);
     }

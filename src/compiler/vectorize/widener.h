@@ -55,6 +55,9 @@ void jet_widen_operation(struct jet_widener *w, LLVMValueRef instruction);
 /* Runs the instruction once for each lane that is on, in order. */
 void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
 
+/* lane_calls.c */
+void jet_widen_lane_call(struct jet_widener *w, LLVMValueRef call);
+
 /* widen_memory.c */
 void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction);
 

@@ -41,6 +41,8 @@ struct jet_kernel_event {
     void *code;
     uint32_t width; /* work-items that run as one */
     cl_hardware_event_set_jetcl events;
+    size_t local_memory_size;
+    size_t private_memory_size;
     size_t tile_size[3];
     size_t tile_count[3];
     cl_mem *memories;        /* per argument: the retained object, or NULL */

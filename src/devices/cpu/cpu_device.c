@@ -65,6 +65,7 @@ static const struct jet_device_ops cpu_ops = {
     .find_kernel = jet_cpu_find_kernel,
     .choose_group_size = jet_choose_group_size,
     .prepare_launch = jet_prepare_launch,
+    .find_events = jet_cpu_find_events,
     .affinity_domains = jet_cpu_affinity_domains,
     .partition = jet_cpu_partition,
     .destroy = destroy,

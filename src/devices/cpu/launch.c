@@ -41,13 +41,21 @@ static size_t private_memory_size(const struct jet_kernel_event *launch)
     return slots * traits->private_size + JET_SCRATCH_PADDING;
 }
 
+static bool uses_scratch(const struct jet_kernel_traits *traits)
+{
+    return traits->events &
+           (CL_HARDWARE_EVENT_SET_JETCL(LOCAL_READ) | CL_HARDWARE_EVENT_SET_JETCL(LOCAL_WRITE) |
+            CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_READ) | CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_WRITE));
+}
+
 static bool is_brief(const struct jet_kernel_event *launch, const struct jet_kernel_traits *traits)
 {
     const size_t *size = launch->range.global_size;
     size_t work_items = size[0] * size[1] * size[2];
     return traits->bounded_cost > 0 && traits->alignment == JET_STORAGE_ALIGNMENT &&
            work_items <= BRIEF_COST && work_items * traits->bounded_cost <= BRIEF_COST &&
-           local_memory_size(launch) + private_memory_size(launch) <= BRIEF_SCRATCH_SIZE;
+           (!uses_scratch(traits) ||
+            launch->local_memory_size + launch->private_memory_size <= BRIEF_SCRATCH_SIZE);
 }
 
 static cl_int check_private_size(const struct jet_kernel_event *launch, size_t size, size_t limit,
@@ -70,7 +78,9 @@ static cl_int find_code(struct jet_kernel_event *launch)
     if (error != CL_SUCCESS)
         return error;
     launch->code = variant;
-    return check_private_size(launch, private_memory_size(launch), MAX_GROUP_PRIVATE_SIZE, "work-group");
+    launch->local_memory_size = local_memory_size(launch);
+    launch->private_memory_size = private_memory_size(launch);
+    return check_private_size(launch, launch->private_memory_size, MAX_GROUP_PRIVATE_SIZE, "work-group");
 }
 
 cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
@@ -139,8 +149,8 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     const struct jet_range *range = &launch->range;
     struct jet_launch call;
     call.args = launch->args;
-    call.local_memory_size = local_memory_size(launch);
-    call.private_memory_size = private_memory_size(launch);
+    call.local_memory_size = launch->local_memory_size;
+    call.private_memory_size = launch->private_memory_size;
     call.dimensions = range->dimensions;
     for (int d = 0; d < 3; d++) {
         call.global_offset[d] = range->offset[d];
@@ -154,7 +164,7 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     struct jet_variant *variant = launch->code;
     size_t alignment = variant->traits.alignment;
     size_t size = call.local_memory_size + call.private_memory_size + alignment - JET_STORAGE_ALIGNMENT;
-    char *memory = scratch ? reserve(scratch, size) : on_stack;
+    char *memory = scratch && uses_scratch(&variant->traits) ? reserve(scratch, size) : on_stack;
     if (!memory)
         return jet_refuse(
             launch->base.context, CL_OUT_OF_RESOURCES,
@@ -171,7 +181,7 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     if (is_timed)
         atomic_fetch_add_explicit(&variant->busy_ns, jet_clock_ns() - start, memory_order_relaxed);
     jet_leave_float_mode(mode);
-    if (info->uses_printf)
+    if (variant->traits.events & CL_HARDWARE_EVENT_SET_JETCL(PRINTF))
         jet_cpu_printf_flush();
     return CL_COMPLETE;
 }

@@ -27,14 +27,18 @@ static void gather_range_facts(const struct jet_range *range, struct jet_launch_
                         (range->global_size[1] >= LONG_ROW || range->global_size[2] >= LONG_ROW);
 }
 
-static bool overlaps_earlier(const cl_mem *memories, uint32_t index)
+static void note_overlaps(const cl_mem *memories, uint32_t index, struct jet_launch_facts *facts)
 {
     cl_mem memory = memories[index];
-    for (uint32_t i = 0; i < index; i++)
-        if (memories[i] && memories[i]->data < memory->data + memory->size &&
-            memory->data < memories[i]->data + memories[i]->size)
-            return true;
-    return false;
+    for (uint32_t i = 0; i < index; i++) {
+        if (!memories[i] || memories[i]->data >= memory->data + memory->size ||
+            memory->data >= memories[i]->data + memories[i]->size)
+            continue;
+        if (index < JET_KNOWN_VALUES)
+            facts->overlapping |= UINT32_C(1) << i | UINT32_C(1) << index;
+        else
+            facts->disjoint_buffers = false;
+    }
 }
 
 static void gather_argument_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
@@ -56,7 +60,7 @@ static void gather_argument_facts(const struct jet_kernel_event *launch, struct 
 
         if (launch->memories[i]) {
             facts->small_buffers &= launch->memories[i]->size < JET_SMALL_LIMIT;
-            facts->disjoint_buffers &= !overlaps_earlier(launch->memories, i);
+            note_overlaps(launch->memories, i, facts);
         } else if (kind == JET_ARG_POINTER && value) {
             /* Shared virtual memory, of unknown extent. */
             facts->small_buffers = false;
@@ -99,7 +103,7 @@ bool jet_facts_match(const struct jet_launch_facts *a, const struct jet_launch_f
                      bool ignore_local_size)
 {
     size_t rest = offsetof(struct jet_launch_facts, knows_handles);
-    return memcmp(a->handles, b->handles, sizeof a->handles) == 0 &&
+    return memcmp(a->handles, b->handles, sizeof a->handles) == 0 && a->overlapping == b->overlapping &&
            memcmp((const char *)a + rest, (const char *)b + rest, sizeof *a - rest) == 0 &&
            (ignore_local_size || memcmp(a->local_size, b->local_size, sizeof a->local_size) == 0);
 }

@@ -228,6 +228,13 @@ static struct jet_variant *refine(struct cpu_kernel *kernel, const struct jet_ke
     return added ? added : general;
 }
 
+static cl_int refuse_for_code(cl_context context, const struct cpu_kernel *kernel,
+                              const struct jet_bytes *log)
+{
+    return jet_refuse(context, CL_OUT_OF_RESOURCES, "cannot generate code for kernel '%s': %s",
+                      kernel->base.info->name, jet_bytes_text(log));
+}
+
 cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **variant)
 {
     struct cpu_kernel *kernel = (struct cpu_kernel *)launch->device_kernel;
@@ -258,11 +265,33 @@ cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_varian
     cl_int error = CL_SUCCESS;
     const char *name = kernel->base.info->name;
     if (!*variant)
-        error = jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES,
-                           "cannot generate code for kernel '%s': %s", name, jet_bytes_text(&log));
+        error = refuse_for_code(launch->base.context, kernel, &log);
     else if ((*variant)->fell_back)
         jet_refuse(launch->base.context, CL_SUCCESS,
                    "kernel '%s' runs at width 1, as vectorizing it failed: %s", name, jet_bytes_text(&log));
+    jet_bytes_free(&log);
+    return error;
+}
+
+cl_int jet_cpu_find_events(cl_context context, struct jet_device_kernel *base, cl_bitfield *events,
+                           const cl_bitfield **by_argument)
+{
+    struct cpu_kernel *kernel = (struct cpu_kernel *)base;
+    struct jet_bytes log = {0};
+    pthread_mutex_lock(&kernel->compile_lock);
+    const struct jet_variant *variant = atomic_load(&kernel->newest);
+    if (!variant) {
+        struct jet_launch_facts usual = {.small_ids = true, .small_buffers = true};
+        variant = add_variant(kernel, &usual, true, &kernel->newest, &log);
+        kernel->variant_count += variant != NULL;
+    }
+    pthread_mutex_unlock(&kernel->compile_lock);
+
+    if (variant) {
+        *events = variant->traits.events;
+        *by_argument = jet_orc_find(variant->object, JET_ARGUMENT_EVENTS_SYMBOL);
+    }
+    cl_int error = variant ? CL_SUCCESS : refuse_for_code(context, kernel, &log);
     jet_bytes_free(&log);
     return error;
 }

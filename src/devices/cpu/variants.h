@@ -29,5 +29,8 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
 void jet_cpu_unload_program(struct jet_device_program *base);
 struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index);
 
+cl_int jet_cpu_find_events(cl_context context, struct jet_device_kernel *base, cl_bitfield *events,
+                           const cl_bitfield **by_argument);
+
 /* Finds or compiles a variant that is right for the launch. It lasts as long as the program's build. */
 cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **variant);
