@@ -101,17 +101,26 @@ static cl_int divide_into_groups(struct jet_kernel_event *launch)
     return CL_SUCCESS;
 }
 
-static cl_int check_memory_argument(const struct jet_kernel_event *launch, uint32_t index, cl_mem memory)
+static cl_int check_argument(const struct jet_kernel_event *launch, uint32_t index)
 {
+    const struct jet_kernel_info *info = launch->kernel->info;
+    const struct jet_arg_state *arg = &launch->kernel->args[index];
+    cl_mem memory = arg->memory;
+    if (!arg->is_set || (memory && !jet_object_is(memory, JET_MEMORY)))
+        return jet_refuse(launch->base.context, CL_INVALID_KERNEL_ARGS, "argument %u (%s) of kernel '%s' %s",
+                          index, info->args[index].name, info->name,
+                          arg->is_set ? "has been released" : "is not set");
+    if (!memory)
+        return CL_SUCCESS;
     if (!jet_memory_is_aligned_for(memory, launch->base.queue->device))
         return jet_refuse(launch->base.context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
                           "argument %u of kernel '%s' is a sub-buffer at the misaligned offset %zu", index,
-                          launch->kernel->info->name, memory->origin);
+                          info->name, memory->origin);
     if (jet_is_image_type(memory->type) &&
         !jet_image_fits(jet_image_layout(memory), launch->base.queue->device))
         return jet_refuse(launch->base.context, CL_INVALID_IMAGE_SIZE,
                           "argument %u of kernel '%s' is an image too large for the queue's device", index,
-                          launch->kernel->info->name);
+                          info->name);
     return CL_SUCCESS;
 }
 
@@ -150,22 +159,15 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
     memcpy(launch->args, kernel->arg_block, info->arg_block_size);
     for (uint32_t i = 0; i < info->arg_count; i++) {
         const struct jet_arg_state *arg = &kernel->args[i];
-        if (!arg->is_set)
-            return jet_refuse(context, CL_INVALID_KERNEL_ARGS, "argument %u (%s) of kernel '%s' is not set",
-                              i, info->args[i].name, info->name);
+        cl_int error = check_argument(launch, i);
+        if (error != CL_SUCCESS)
+            return error;
         if (info->args[i].kind == JET_ARG_LOCAL) {
             uint64_t offset = launch->local_argument_size;
             memcpy(launch->args + info->args[i].offset, &offset, sizeof offset);
             launch->local_argument_size +=
                 jet_round_up(arg->local_size + JET_LOCAL_ARGUMENT_GAP, JET_STORAGE_ALIGNMENT);
         } else if (arg->memory) {
-            if (!jet_object_is(arg->memory, JET_MEMORY))
-                return jet_refuse(context, CL_INVALID_KERNEL_ARGS,
-                                  "argument %u (%s) of kernel '%s' has been released", i, info->args[i].name,
-                                  info->name);
-            cl_int error = check_memory_argument(launch, i, arg->memory);
-            if (error != CL_SUCCESS)
-                return error;
             jet_retain(arg->memory);
             launch->memories[i] = arg->memory;
         }
@@ -196,6 +198,24 @@ cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct je
         return error;
     set_local_size(&launch, request);
     return divide_into_groups(&launch);
+}
+
+cl_int jet_suggest_local_size(cl_command_queue queue, cl_kernel kernel,
+                              const struct jet_range_request *request, size_t *local_size)
+{
+    struct jet_kernel_event launch = {.base = {.context = queue->context, .queue = queue},
+                                      .kernel = kernel,
+                                      .device_kernel = jet_kernel_for_device(kernel, queue->device)};
+    cl_int error = launch.device_kernel ? set_global_range(&launch, request) : refuse_unbuilt(kernel);
+    for (uint32_t i = 0; i < kernel->info->arg_count && error == CL_SUCCESS; i++)
+        error = check_argument(&launch, i);
+    if (error != CL_SUCCESS)
+        return error;
+    if (is_empty(&launch.range))
+        return jet_refuse(queue->context, CL_INVALID_GLOBAL_WORK_SIZE, "the global size is NULL, or has a 0");
+    set_local_size(&launch, request);
+    memcpy(local_size, launch.range.local_size, request->dimensions * sizeof *local_size);
+    return CL_SUCCESS;
 }
 
 static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_request *request)

@@ -54,6 +54,9 @@ cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_comm
                                const struct jet_range_request *request, cl_event *event);
 /* Checks the range alone, for a launch whose arguments may come later. */
 cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct jet_range_request *request);
+/* The local size that a launch of the range would get. Nothing is compiled. */
+cl_int jet_suggest_local_size(cl_command_queue queue, cl_kernel kernel,
+                              const struct jet_range_request *request, size_t *local_size);
 /* A task is a launch of one work-item. */
 cl_int jet_task_event_create(cl_command_queue queue, cl_kernel kernel, cl_event *event);
 

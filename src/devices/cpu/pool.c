@@ -11,6 +11,7 @@
 #include "support/arith.h"
 #include "support/clock.h"
 #include "support/futex.h"
+#include "support/thread.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -302,7 +303,8 @@ static void start_threads(struct jet_pool *pool)
     while (state->thread_count < pool->seat_count) {
         struct seat *seat = &pool->seats[pool->seat_count - 1 - state->thread_count];
         atomic_fetch_add(&state->owners, 1);
-        if (!jet_thread_start(&pool->cpus, state->thread_count == 0 ? deputy_main : worker_main, seat)) {
+        if (!jet_start_thread("jetcl-worker", &pool->cpus,
+                              state->thread_count == 0 ? deputy_main : worker_main, seat)) {
             atomic_fetch_sub(&state->owners, 1);
             return;
         }
