@@ -3,6 +3,7 @@
 #include "compiler/abi.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
+#include "support/clock.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -24,6 +25,7 @@ static const struct {
     const char *name;
     any_function function;
 } imports[] = {
+    {"__jet_clock_ns", (any_function)jet_clock_ns},
     {"__jet_printf", (any_function)jet_cpu_printf},
     {"__extendhfsf2", jet_extend_half},
     {"__truncsfhf2", jet_truncate_float},
