@@ -15,6 +15,9 @@ struct primitive {
 /* The launch fact for an image or sampler, or NULL. */
 static LLVMValueRef known_handle(const struct jet_kernel *kernel, LLVMValueRef handle)
 {
+    /* A sampler from SPIR-V points into another address space. */
+    while (LLVMIsAAddrSpaceCastInst(handle))
+        handle = LLVMGetOperand(handle, 0);
     unsigned count = 0;
     for (unsigned i = 0;
          kernel->facts.knows_handles && i < kernel->info->arg_count && count < JET_KNOWN_HANDLES; i++) {
