@@ -134,6 +134,9 @@ static void export_bytes(struct jet_ir *ir, const char *name, const void *data, 
 static void lower(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
+    JET_EACH_FUNCTION (function, ir->module)
+        if (!LLVMIsDeclaration(function))
+            jet_promote_half(ir, function);
     if (!ir->target->unit.has_mask_registers && kernel->traits.lanes > 1)
         jet_widen_masks(ir, kernel->entry);
     JET_EACH_FUNCTION (function, ir->module) {

@@ -15,6 +15,7 @@ backend_sources = files(
   '../passes/normalize_addresses.c',
   '../passes/primitives.c',
   '../passes/private_memory.c',
+  '../passes/promote_half.c',
   '../passes/relax_memory.c',
   '../passes/sub_groups.c',
   '../passes/sum_events.c',

@@ -20,6 +20,8 @@ struct jet_vector_unit {
 struct jet_target {
     LLVMTargetMachineRef machine;
     struct jet_vector_unit unit;
+    bool converts_half; /* to and from float */
+    bool computes_half;
 };
 
 /* With a NULL `triple` the code is for the host to run, and an empty `cpu` is the host's. On failure the log

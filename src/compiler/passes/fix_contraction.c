@@ -6,6 +6,8 @@
  *
  *     fmuladd a, b, c    =>    fma a, b, c        on a CPU that has the instruction
  *                        =>    fadd (fmul a, b), c
+ *
+ * Where halves are computed as floats, the product is exact either way, and only the sum is rounded to half.
  */
 #include "compiler/backend/build.h"
 #include "compiler/passes/passes.h"
@@ -19,14 +21,19 @@ void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function)
         LLVMValueRef operands[3] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
                                     LLVMGetOperand(call, 2)};
         LLVMPositionBuilderBefore(ir->builder, call);
+        LLVMTypeRef type = LLVMTypeOf(call);
+        if (LLVMGetTypeKind(jet_element_type(type)) == LLVMHalfTypeKind && !ir->target->computes_half)
+            type = jet_type_like(type, LLVMFloatTypeInContext(ir->context));
+        for (unsigned i = 0; i < 3; i++)
+            operands[i] = LLVMBuildFPCast(ir->builder, operands[i], type, "");
         LLVMValueRef result;
         if (ir->target->unit.has_fma) {
-            result = jet_build_intrinsic(ir, "llvm.fma", LLVMTypeOf(call), operands, 3);
+            result = jet_build_intrinsic(ir, "llvm.fma", type, operands, 3);
         } else {
             LLVMValueRef product = LLVMBuildFMul(ir->builder, operands[0], operands[1], "");
             result = LLVMBuildFAdd(ir->builder, product, operands[2], "");
         }
         jet_llvm_copy_flags(result, call);
-        jet_replace(call, result);
+        jet_replace(call, LLVMBuildFPCast(ir->builder, result, LLVMTypeOf(call), ""));
     }
 }

@@ -164,8 +164,8 @@ static double latency_of(const struct jet_shapes *shapes, LLVMValueRef instructi
 {
     double cost = operation_cost(instruction);
     LLVMTypeKind kind = LLVMGetTypeKind(jet_element_type(operated_type(instruction)));
-    bool is_slow =
-        kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind || jet_opcode(instruction) == LLVMMul;
+    bool is_slow = kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
+                   jet_opcode(instruction) == LLVMMul;
     bool moves = LLVMIsASelectInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
                  LLVMIsAInsertElementInst(instruction);
     if (LLVMIsALoadInst(instruction))

@@ -47,7 +47,8 @@ static bool is_candidate(const struct jet_shapes *shapes, LLVMValueRef access)
         return false;
     LLVMTypeRef type = jet_accessed_type(access);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    unsigned bits = kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind
+    unsigned bits = kind == LLVMIntegerTypeKind || kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind ||
+                            kind == LLVMDoubleTypeKind
                         ? jet_bits_of(shapes->ir, type)
                         : 0;
     if (bits < 8 || bits > 64 || !jet_is_power_of_two(bits))
