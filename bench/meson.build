@@ -95,3 +95,5 @@ foreach program, set : {
     link_whole: bench_harness,
     dependencies: bench_needs)
 endforeach
+
+replay_benchmark = executable('replay', 'src/replay.c', link_with: bench_harness, dependencies: bench_needs)

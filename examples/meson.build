@@ -4,7 +4,7 @@ julia = executable('julia', 'julia.c',
 
 # Each is NAME.c, takes no arguments, and is run by the tests.
 examples = {}
-foreach name : ['timer']
+foreach name : ['graph', 'timer']
   examples += {name: executable(name, name + '.c', dependencies: opencl_loader)}
 endforeach
 

@@ -78,8 +78,8 @@ void *jet_api_get_extension_function_address(const char *name)
     static const struct {
         const char *name;
         entry_point function;
-    } extension_functions[] = {JET_EXTENSION_FUNCTIONS(NAME_AND_FUNCTION)
-                                   JET_OWN_FUNCTIONS(NAME_AND_FUNCTION)};
+    } extension_functions[] = {JET_EXTENSION_FUNCTIONS(NAME_AND_FUNCTION) JET_OWN_FUNCTIONS(NAME_AND_FUNCTION)
+                                   JET_COMMAND_BUFFER_FUNCTIONS(NAME_AND_FUNCTION)};
 
     for (size_t i = 0; name && i < JET_COUNT(extension_functions); i++)
         if (strcmp(extension_functions[i].name, name) == 0)

@@ -27,6 +27,8 @@ foreach yardstick : yardsticks
   endforeach
 endforeach
 
+test('replay', replay_benchmark, suite: 'workloads', kwargs: through_loader)
+
 foreach name, program : examples
   test('example_' + name, program, suite: 'examples', kwargs: through_loader)
 endforeach

@@ -1,6 +1,7 @@
 /* The extensions of the host API, and their functions. Those of OpenCL C are in compiler/features.h. */
 #pragma once
 
+#include "api/command_buffer_functions.h"
 #include "api/entry_points.h"
 
 #include <jetcl/timer.h>
@@ -9,6 +10,8 @@
 #define JET_API_EXTENSIONS(X)                                                                                \
     X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
     X(cl_jetcl_hardware_events, 1, 0, 0)                                                                     \
+    X(cl_khr_command_buffer, 0, 9, 8)                                                                        \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                       \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
     X(cl_khr_icd, 1, 0, 0)                                                                                   \
     X(cl_khr_image2d_from_buffer, 1, 0, 0)

@@ -21,6 +21,7 @@ foreach name : api_suites
 endforeach
 
 subdir('families')
+subdir('graphs')
 
 test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
   suite: ['api', 'kernels'], kwargs: through_loader)
