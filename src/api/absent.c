@@ -40,18 +40,6 @@ cl_int jet_api_set_default_device_command_queue(cl_context context, cl_device_id
     return absent(context, "queues on the device");
 }
 
-cl_program jet_api_create_program_with_il(cl_context context, const void *il, size_t size,
-                                          cl_int *errcode_ret)
-{
-    return jet_failure(absent(context, "intermediate languages"), errcode_ret);
-}
-
-cl_int jet_api_set_program_specialization_constant(cl_program program, cl_uint id, size_t size,
-                                                   const void *value)
-{
-    return absent_for_program(program, "intermediate languages");
-}
-
 cl_int jet_api_set_program_release_callback(cl_program program, void(CL_CALLBACK *notify)(cl_program, void *),
                                             void *user_data)
 {

@@ -1,6 +1,7 @@
 /* clGetDeviceInfo: what the device says of itself, and what is the same for every device. */
 #include "api/api.h"
 #include "api/command_buffer.h"
+#include "api/program_il.h"
 #include "api/versions.h"
 #include "compiler/features.h"
 #include "core/device.h"
@@ -10,6 +11,8 @@
 #define DEVICE_EXTENSIONS(X)                                                                                 \
     JET_LANGUAGE_EXTENSIONS(X)                                                                               \
     JET_API_EXTENSIONS(X)
+
+#define EXTENSIONS_WITH_SPIRV(X) DEVICE_EXTENSIONS(X) JET_SPIRV_EXTENSIONS(X)
 
 #define FIELD(param, member) JET_INFO_VALUE(CL_DEVICE_##param, struct jet_device_info, member)
 #define WIDTH_FIELDS(TYPE, type)                                                                             \
@@ -76,6 +79,7 @@ struct fixed_answer {
 };
 
 static const cl_name_version extensions[] = {DEVICE_EXTENSIONS(JET_NAME_VERSION)};
+static const cl_name_version extensions_with_spirv[] = {EXTENSIONS_WITH_SPIRV(JET_NAME_VERSION)};
 static const cl_name_version language_features[] = {JET_LANGUAGE_FEATURES(JET_NAME_VERSION)};
 static const cl_name_version language_versions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -103,7 +107,6 @@ static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
     ARRAY(CL_DEVICE_OPENCL_C_ALL_VERSIONS, language_versions),
     ARRAY(CL_DEVICE_OPENCL_C_FEATURES, language_features),
-    ARRAY(CL_DEVICE_EXTENSIONS_WITH_VERSION, extensions),
     /* The format has no way to say that nothing was submitted to Khronos. */
     ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     VALUE(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
@@ -134,8 +137,6 @@ static const struct fixed_answer fixed_answers[] = {
     /* Absent features. */
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
     EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
-    ARRAY(CL_DEVICE_IL_VERSION, ""),
-    EMPTY(CL_DEVICE_ILS_WITH_VERSION),
     VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, 0),
     VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
@@ -171,7 +172,18 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
     case CL_DEVICE_PLATFORM:
         return JET_REPLY(&reply, cl_platform_id, jet_platform());
     case CL_DEVICE_EXTENSIONS:
-        return jet_reply_string(&reply, JET_NAMES(DEVICE_EXTENSIONS));
+        return jet_reply_string(&reply, jet_takes_spirv() ? JET_NAMES(EXTENSIONS_WITH_SPIRV)
+                                                          : JET_NAMES(DEVICE_EXTENSIONS));
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return jet_takes_spirv()
+                   ? jet_reply_bytes(&reply, extensions_with_spirv, sizeof extensions_with_spirv)
+                   : jet_reply_bytes(&reply, extensions, sizeof extensions);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case JET_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
+    case JET_DEVICE_SPIRV_EXTENSIONS:
+    case JET_DEVICE_SPIRV_CAPABILITIES:
+        return jet_reply_about_spirv(&reply, param);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return JET_REPLY(&reply, cl_uint, device->info.read_clock_frequency());
     case CL_DEVICE_REFERENCE_COUNT:

@@ -20,6 +20,7 @@
  * after jet_api_). A header above must declare the OpenCL name, which gives the function its type. */
 #define JET_EXTENSION_FUNCTIONS(X)                                                                           \
     X(clCreateCommandQueueWithPropertiesKHR, create_command_queue_with_properties)                           \
+    X(clCreateProgramWithILKHR, create_program_with_il)                                                      \
     X(clIcdGetPlatformIDsKHR, get_platform_ids)
 
 // NOLINTNEXTLINE(readability-redundant-declaration): some share the function of an entry point

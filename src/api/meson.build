@@ -19,6 +19,7 @@ api_sources = files(
   'mutable_command.c',
   'platform.c',
   'program.c',
+  'program_il.c',
   'program_info.c',
   'queue.c',
   'queue_timer.c',

@@ -7,6 +7,14 @@
 
 typedef void(CL_CALLBACK *build_notify_fn)(cl_program program, void *user_data);
 
+/* Many programs count a string's NUL in its length, or give the size of a buffer of zeros that holds it. */
+static size_t without_final_nuls(const char *text, size_t length)
+{
+    while (length > 0 && text[length - 1] == '\0')
+        length--;
+    return length;
+}
+
 cl_program jet_api_create_program_with_source(cl_context context, cl_uint count, const char **strings,
                                               const size_t *lengths, cl_int *errcode_ret)
 {
@@ -22,10 +30,10 @@ cl_program jet_api_create_program_with_source(cl_context context, cl_uint count,
     cl_program program = jet_program_create(context, JET_FROM_SOURCE, (struct jet_device_list){0});
     if (!program)
         return jet_failure(CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    /* Many programs count a string's NUL in its length. */
     for (cl_uint i = 0; i < count; i++)
         jet_bytes_append(&program->source, strings[i],
-                         lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+                         lengths && lengths[i] ? without_final_nuls(strings[i], lengths[i])
+                                               : strlen(strings[i]));
     if (program->source.out_of_memory) {
         jet_program_release(program);
         program = NULL;
@@ -189,8 +197,9 @@ cl_int jet_api_compile_program(cl_program program, cl_uint device_count, const c
     if ((header_count == 0) != (header_programs == NULL) || (header_count == 0) != (header_names == NULL))
         return jet_refuse(program->context, CL_INVALID_VALUE,
                           "the lists of headers do not match their count of %u", header_count);
-    if (program->origin != JET_FROM_SOURCE)
-        return jet_refuse(program->context, CL_INVALID_OPERATION, "the program has no source to compile");
+    if (!jet_program_is_compilable(program))
+        return jet_refuse(program->context, CL_INVALID_OPERATION,
+                          "the program has no source or SPIR-V to compile");
 
     struct jet_embedded_header *headers = calloc(jet_max(header_count, 1), sizeof *headers);
     if (!headers)

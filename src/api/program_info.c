@@ -68,9 +68,11 @@ static cl_int reply_about_program(const struct jet_info_reply *reply, cl_program
     case CL_PROGRAM_NUM_DEVICES:
         return JET_REPLY(reply, cl_uint, program->build_count);
     case CL_PROGRAM_SOURCE:
-        return jet_reply_string(reply, jet_bytes_text(&program->source));
+        return program->origin == JET_FROM_SOURCE
+                   ? jet_reply_bytes(reply, jet_bytes_text(&program->source), program->source.size + 1)
+                   : jet_reply_string(reply, "");
     case CL_PROGRAM_IL:
-        return jet_reply_size(reply, 0);
+        return jet_reply_bytes(reply, program->il.data, program->il.size);
     case CL_PROGRAM_DEVICES:
     case CL_PROGRAM_BINARY_SIZES:
     case CL_PROGRAM_BINARIES:

@@ -31,6 +31,44 @@ bool jet_builtins_define(const char *symbol)
     return find_symbol(symbol);
 }
 
+const char *jet_builtins_next(const char *prefix, size_t length, const char *previous)
+{
+    size_t low = 0;
+    for (size_t high = jet_builtin_pack.symbol_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        const char *name = pack_contents(jet_builtin_pack.symbols[middle].name_offset);
+        if (previous ? strcmp(name, previous) <= 0 : strncmp(name, prefix, length) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == jet_builtin_pack.symbol_count)
+        return NULL;
+    const char *next = pack_contents(jet_builtin_pack.symbols[low].name_offset);
+    return strncmp(next, prefix, length) == 0 ? next : NULL;
+}
+
+/* Its functions' bodies are read when they are needed. NULL on failure. */
+static LLVMModuleRef open_piece(LLVMContextRef context, const struct jet_pack_symbol *symbol)
+{
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(pack_contents(symbol->piece_offset),
+                                                                        symbol->piece_size, "", false);
+    LLVMModuleRef piece;
+    return LLVMGetBitcodeModuleInContext2(context, bitcode, &piece) ? NULL : piece;
+}
+
+LLVMTypeRef jet_builtins_type(LLVMContextRef context, const char *symbol)
+{
+    const struct jet_pack_symbol *found = find_symbol(symbol);
+    LLVMModuleRef piece = found ? open_piece(context, found) : NULL;
+    if (!piece)
+        return NULL;
+    LLVMValueRef function = LLVMGetNamedFunction(piece, symbol);
+    LLVMTypeRef type = function ? LLVMGlobalGetValueType(function) : NULL;
+    LLVMDisposeModule(piece);
+    return type;
+}
+
 static void internalize_builtin_names(LLVMModuleRef module)
 {
     for (LLVMValueRef symbol = jet_first_symbol(module); symbol; symbol = jet_next_symbol(symbol)) {
@@ -66,10 +104,8 @@ static bool link_symbol(struct jet_linker *linker, LLVMModuleRef module, const s
     if (is_defined(module, name))
         return true; /* it came with another of its piece */
 
-    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(pack_contents(symbol->piece_offset),
-                                                                        symbol->piece_size, "", false);
-    LLVMModuleRef piece;
-    if (!LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &piece)) {
+    LLVMModuleRef piece = open_piece(LLVMGetModuleContext(module), symbol);
+    if (piece) {
         LLVMSetDataLayout(piece, LLVMGetDataLayoutStr(module));
         if (jet_linker_add(linker, piece, true) && is_defined(module, name))
             return true;

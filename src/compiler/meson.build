@@ -25,7 +25,8 @@ endforeach
 # Bridges spend their time in LLVM, and their debug information would be most of the build's.
 bridge_args = ['-O1', '-g0', '-fno-exceptions']
 
-compiler_formats = static_library('compiler_formats', 'digest.c', 'module.c', 'options.c', 'protocol.c', 'wire.c',
+compiler_formats = static_library('compiler_formats', 'digest.c', 'module.c', 'options.c', 'protocol.c',
+  'spirv/words.c', 'wire.c',
   dependencies: [support, dependency('libxxhash').partial_dependency(compile_args: true)],
   implicit_include_directories: false, pic: true)
 
@@ -65,11 +66,13 @@ compiler_core = declare_dependency(
     portable_ir, compiler_formats],
   dependencies: [support, llvm, libm])
 
+spirv_tools = cc.find_library('SPIRV-Tools', static: true)
 frontend = static_library('frontend', 'frontend/compile.c', 'frontend/link.c', 'frontend/reflect.c',
-  'frontend/uses.c', 'bridge/allocation.cpp', 'bridge/clang.cpp',
+  'frontend/uses.c', 'spirv/arithmetic.c', 'spirv/calls.c', 'spirv/compile.c', 'spirv/operations.c',
+  'spirv/rewrite.c', 'spirv/translate.c', 'spirv/validate.c', 'bridge/allocation.cpp', 'bridge/clang.cpp',
   dependencies: [support, llvm_headers], cpp_args: bridge_args, implicit_include_directories: false)
 compiler = declare_dependency(sources: embedded['jet_opencl_c_base'], link_with: frontend,
-                              link_args: clang_libraries, dependencies: compiler_core)
+                              link_args: clang_libraries, dependencies: [compiler_core, spirv_tools])
 
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
 jetcl_compile = executable('jetcl-compile', 'server/guard.c', 'server/main.c', 'server/requests.c',

@@ -7,6 +7,7 @@
 enum form {
     OURS,       /* Clang does not see it */
     CLANG,      /* Clang gets it as it is */
+    LANGUAGE,   /* likewise, and it overrides an earlier one */
     PREFIX,     /* likewise, with any ending */
     WITH_VALUE, /* likewise, with a value that is joined to it or is the next word */
 };
@@ -36,24 +37,25 @@ static const struct option known_options[] = {
     {"-O1", OURS, COMPILE, 0},
     {"-O2", OURS, COMPILE, 0},
     {"-O3", OURS, COMPILE, 0},
-    {"-cl-std=CL1.0", CLANG, COMPILE, 0},
-    {"-cl-std=CL1.1", CLANG, COMPILE, 0},
-    {"-cl-std=CL1.2", CLANG, COMPILE, 0},
-    {"-cl-std=CL2.0", CLANG, COMPILE, 0},
-    {"-cl-std=CL3.0", CLANG, COMPILE, 0},
+    {"-cl-std=CL1.0", LANGUAGE, COMPILE, 0},
+    {"-cl-std=CL1.1", LANGUAGE, COMPILE, 0},
+    {"-cl-std=CL1.2", LANGUAGE, COMPILE, 0},
+    {"-cl-std=CL2.0", LANGUAGE, COMPILE, 0},
+    {"-cl-std=CL3.0", LANGUAGE, COMPILE, 0},
+    {"-cl-std=CL3.1", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_3_1},
     {"-cl-opt-disable", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
     {"-cl-kernel-arg-info", OURS, COMPILE, 0},
     {"-cl-strict-aliasing", OURS, COMPILE, 0},
-    {"-cl-uniform-work-group-size", CLANG, COMPILE, 0},
+    {"-cl-uniform-work-group-size", CLANG, COMPILE, JET_OPTION_UNIFORM_GROUPS},
     {"-cl-single-precision-constant", CLANG, COMPILE, 0},
     {"-cl-fp32-correctly-rounded-divide-sqrt", OURS, COMPILE, 0},
     {"-cl-mad-enable", CLANG, COMPILE, 0},
     {"-cl-denorms-are-zero", OURS, COMPILE | LINK, JET_OPTION_FLUSH_DENORMALS},
-    {"-cl-no-signed-zeros", CLANG, COMPILE | LINK, 0},
+    {"-cl-no-signed-zeros", CLANG, COMPILE | LINK, JET_OPTION_NO_SIGNED_ZEROS},
     {"-cl-no-signed-zeroes", OURS, LINK, 0}, /* as OpenCL 1.2 and 2.0 spell the link option */
-    {"-cl-finite-math-only", CLANG, COMPILE | LINK, 0},
+    {"-cl-finite-math-only", CLANG, COMPILE | LINK, JET_OPTION_FINITE_MATH},
     {"-cl-unsafe-math-optimizations", CLANG, COMPILE | LINK, RELAXED},
-    {"-cl-fast-relaxed-math", CLANG, COMPILE | LINK, RELAXED},
+    {"-cl-fast-relaxed-math", CLANG, COMPILE | LINK, RELAXED | JET_OPTION_FINITE_MATH},
     {"-cl-no-subgroup-ifp", OURS, COMPILE | LINK, 0},
     {"-create-library", OURS, LINK, JET_OPTION_CREATE_LIBRARY},
     {"-enable-link-options", OURS, LINK, JET_OPTION_ENABLE_LINK_OPTIONS},
@@ -119,8 +121,12 @@ static bool read_words(const struct jet_bytes *words, enum jet_option_stage stag
             }
             next += strlen(next) + 1;
         }
+        if (option->form == LANGUAGE)
+            options->flags &= ~JET_OPTION_LANGUAGE_3_1;
         options->flags |= option->flags;
-        if (option->form != OURS)
+        if (option->flags & JET_OPTION_LANGUAGE_3_1)
+            jet_bytes_append(&options->clang_arguments, "-cl-std=CL3.0", sizeof "-cl-std=CL3.0");
+        else if (option->form != OURS)
             jet_bytes_append(&options->clang_arguments, word, (size_t)(next - word));
     }
     return true;

@@ -16,10 +16,15 @@ enum jet_option_flags {
     JET_OPTION_CREATE_LIBRARY = 1 << 4,
     JET_OPTION_ENABLE_LINK_OPTIONS = 1 << 5,
     JET_OPTION_DEBUG = 1 << 6,
+    JET_OPTION_NO_SIGNED_ZEROS = 1 << 7,
+    JET_OPTION_FINITE_MATH = 1 << 8,
+    JET_OPTION_UNIFORM_GROUPS = 1 << 9,
+    JET_OPTION_LANGUAGE_3_1 = 1 << 10, /* which Clang takes for 3.0 */
 };
 
 struct jet_options {
     unsigned flags;
+    bool device_has_3_1;              /* for the caller to set */
     struct jet_bytes clang_arguments; /* each ends in a NUL */
 };
 

@@ -34,7 +34,7 @@ enum jet_message jet_message_receive(int socket, struct jet_bytes *contents)
 {
     jet_bytes_free(contents);
     struct header header = {0};
-    if (!transfer(socket, (char *)&header, sizeof header, false) || header.kind > JET_MESSAGE_FAILED)
+    if (!transfer(socket, (char *)&header, sizeof header, false) || header.kind >= JET_MESSAGE_COUNT)
         return JET_MESSAGE_NONE;
     char *data = jet_bytes_extend(contents, header.size);
     return data && transfer(socket, data, header.size, false) ? (enum jet_message)header.kind

@@ -9,8 +9,9 @@
 /* The comments give the contents, in the encoding of wire.h. */
 enum jet_message {
     JET_MESSAGE_NONE,      /* the other side has gone */
-    JET_MESSAGE_BUILD,     /* options, source */
-    JET_MESSAGE_COMPILE,   /* options, source */
+    JET_MESSAGE_BUILD,     /* options, source, whether the device has OpenCL 3.1; for SPIR-V, the translator's
+                              path and identity */
+    JET_MESSAGE_COMPILE,   /* likewise */
     JET_MESSAGE_LINK,      /* options, each input's IR */
     JET_MESSAGE_EMIT,      /* order, program binary */
     JET_MESSAGE_ACCEPTED,  /* nothing */
@@ -18,6 +19,8 @@ enum jet_message {
     JET_MESSAGE_FILE,      /* identity, text; or nothing if there is no such file */
     JET_MESSAGE_SUCCEEDED, /* log, output */
     JET_MESSAGE_FAILED,    /* log */
+    JET_MESSAGE_VALIDATE,  /* SPIR-V */
+    JET_MESSAGE_COUNT,
 };
 
 /* Never raises SIGPIPE. */

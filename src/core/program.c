@@ -55,6 +55,7 @@ void jet_program_release(cl_program program)
         jet_device_release(program->builds[i].device);
     }
     jet_bytes_free(&program->source);
+    jet_bytes_free(&program->il);
     pthread_mutex_destroy(&program->lock);
     jet_context_release(program->context);
     free(program);
@@ -198,12 +199,10 @@ static bool is_listed(cl_program program, struct jet_device_list list, const str
     return list.count == 0;
 }
 
-static cl_int make(cl_program program, struct jet_device_list devices, struct recipe recipe)
+static cl_int make_for_devices(cl_program program, struct jet_device_list devices, struct recipe recipe)
 {
     if (!recipe.source.options)
         recipe.source.options = "";
-    recipe.source.text = jet_bytes_text(&program->source);
-    recipe.source.size = program->source.size;
 
     pthread_mutex_lock(&program->lock);
     bool busy = program->building || program->kernel_count > 0;
@@ -233,9 +232,26 @@ static cl_int make(cl_program program, struct jet_device_list devices, struct re
     return first_error;
 }
 
+static cl_int make(cl_program program, struct jet_device_list devices, struct recipe recipe)
+{
+    /* Another thread may set a specialization constant during the build. */
+    struct jet_bytes spirv = {0};
+    recipe.source.is_spirv = program->origin == JET_FROM_IL;
+    if (recipe.source.is_spirv) {
+        pthread_mutex_lock(&program->lock);
+        jet_bytes_append(&spirv, program->source.data, program->source.size);
+        pthread_mutex_unlock(&program->lock);
+    }
+    recipe.source.text = jet_bytes_text(recipe.source.is_spirv ? &spirv : &program->source);
+    recipe.source.size = program->source.size;
+    cl_int error = spirv.out_of_memory ? CL_OUT_OF_HOST_MEMORY : make_for_devices(program, devices, recipe);
+    jet_bytes_free(&spirv);
+    return error;
+}
+
 cl_int jet_program_build(cl_program program, struct jet_device_list devices, const char *options)
 {
-    struct recipe recipe = {.make = program->origin == JET_FROM_SOURCE ? build_source : build_binary,
+    struct recipe recipe = {.make = jet_program_is_compilable(program) ? build_source : build_binary,
                             .source.options = options};
     return make(program, devices, recipe);
 }

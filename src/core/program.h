@@ -7,6 +7,7 @@
 
 enum jet_program_origin {
     JET_FROM_SOURCE,
+    JET_FROM_IL,
     JET_FROM_BINARY,
     JET_FROM_LINK,
 };
@@ -24,10 +25,11 @@ struct _cl_program {
     struct jet_object base;
     cl_context context;
     enum jet_program_origin origin;
-    struct jet_bytes source;
+    struct jet_bytes il; /* as it was given */
 
     /* Guards what follows. It is not held while the compiler works. */
     pthread_mutex_t lock;
+    struct jet_bytes source; /* OpenCL C, which never changes; or SPIR-V with its constants as they are set */
     bool building;
     size_t kernel_count; /* kernel objects; while there is one, the builds do not change */
     cl_uint build_count;
@@ -44,6 +46,11 @@ struct jet_device_list {
 cl_program jet_program_create(cl_context context, enum jet_program_origin origin,
                               struct jet_device_list devices);
 void jet_program_release(cl_program program);
+
+static inline bool jet_program_is_compilable(cl_program program)
+{
+    return program->origin == JET_FROM_SOURCE || program->origin == JET_FROM_IL;
+}
 
 /* The build that serves a device: its own or, for a sub-device, its nearest ancestor's. May be NULL. */
 struct jet_build *jet_program_find_build(cl_program program, cl_device_id device);

@@ -4,6 +4,7 @@
 #include "compiler/client/cache.h"
 #include "compiler/client/pool.h"
 #include "compiler/client/process.h"
+#include "compiler/client/translator.h"
 #include "compiler/options.h"
 #include "support/checking.h"
 
@@ -134,13 +135,19 @@ static cl_int check_options(const char *text, enum jet_option_stage stage, cl_in
     return valid ? CL_SUCCESS : error;
 }
 
+static bool is_within_limit(size_t source_size, struct jet_bytes *log)
+{
+    bool fits = source_size <= JET_MAX_SOURCE_MIB << 20;
+    if (!fits)
+        jet_bytes_printf(log, "error: the source is larger than the limit of %d MiB\n", JET_MAX_SOURCE_MIB);
+    return fits;
+}
+
 static cl_int translate(const struct jet_source *source, enum jet_message kind, cl_int failure,
                         struct jet_module **module, struct jet_bytes *log)
 {
-    if (source->size > JET_MAX_SOURCE_MIB << 20) {
-        jet_bytes_printf(log, "error: the source is larger than the limit of %d MiB\n", JET_MAX_SOURCE_MIB);
+    if (!is_within_limit(source->size, log))
         return failure;
-    }
     struct request request = {
         .kind = kind,
         .includes = {.headers = source->headers, .header_count = source->header_count},
@@ -152,9 +159,27 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
                      source->options ? source->options : "");
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);
+    const struct jet_translator *translator = jet_translator();
+    jet_write_number(&request.contents, translator->support == JET_SPIRV_UP_TO_1_4);
+    if (source->is_spirv) {
+        jet_write_text(&request.contents, translator->path);
+        jet_write_text(&request.contents, translator->identity);
+    }
     request.contents.out_of_memory |= options.out_of_memory;
     jet_bytes_free(&options);
     return answer_with_module(&request, module, log);
+}
+
+cl_int jet_compiler_validate(const struct jet_bytes *spirv, struct jet_bytes *log)
+{
+    if (!is_within_limit(spirv->size, log))
+        return CL_INVALID_VALUE;
+    struct request request = {.kind = JET_MESSAGE_VALIDATE, .failure = CL_INVALID_VALUE};
+    jet_write_blob(&request.contents, spirv->data, spirv->size);
+    struct jet_bytes nothing = {0};
+    cl_int error = answer(&request, &nothing, log);
+    jet_bytes_free(&nothing);
+    return error;
 }
 
 cl_int jet_compiler_check_build_options(const char *options, struct jet_bytes *log)

@@ -18,7 +18,11 @@ struct jet_source {
     const char *options;
     const struct jet_embedded_header *headers;
     size_t header_count;
+    bool is_spirv; /* that jet_compiler_validate has passed; otherwise it is OpenCL C */
 };
+
+/* For SPIR-V that jet_spirv_check has passed. Fails with CL_INVALID_VALUE. */
+cl_int jet_compiler_validate(const struct jet_bytes *spirv, struct jet_bytes *log);
 
 /* Source to an executable. Fails with CL_INVALID_BUILD_OPTIONS or CL_BUILD_PROGRAM_FAILURE. */
 cl_int jet_compiler_build(const struct jet_source *source, struct jet_module **module, struct jet_bytes *log);

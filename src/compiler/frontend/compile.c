@@ -12,7 +12,13 @@
 extern const char jet_opencl_c_base[];
 
 static const char prelude[] = "#pragma clang system_header\n"
-                              "#include \"" BASE_HEADER_PATH "\"\n";
+                              "#include \"" BASE_HEADER_PATH "\"\n"
+                              "#define CL_VERSION_3_1 310\n"
+                              "#ifdef __jet_language_3_1\n"
+                              "#undef __jet_language_3_1\n"
+                              "#undef __OPENCL_C_VERSION__\n"
+                              "#define __OPENCL_C_VERSION__ 310\n"
+                              "#endif\n";
 
 static const char enabled_features[] =
     "-cl-ext=-all" JET_LANGUAGE_EXTENSIONS(ENABLE) JET_LANGUAGE_FEATURES(ENABLE);
@@ -24,12 +30,10 @@ static const char *const fixed_arguments[] = {
     "-cl-fp32-correctly-rounded-divide-sqrt", "-discard-value-names", "-Qn",
     /* Clang declares each builtin when it is first named, which spares parsing 18,000 lines. */
     "-fdeclare-opencl-builtins", "-include", PRELUDE_PATH, "-nostdsysteminc", "-nobuiltininc",
-    "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__=1",
+    "-D__IMAGE_SUPPORT__=1",
     /* SPIR is how we compile, not what the device is. */
     "-U__SPIR__", "-U__SPIR", "-U__SPIR64__", "-U__SPIR64", "-ferror-limit", "100", "-fbracket-depth", "2048",
-    "-Wno-stack-exhausted", "-Wno-unknown-warning-option",
-    /* Programs often count the final NUL in the length of their source. */
-    "-Wno-null-character"};
+    "-Wno-stack-exhausted", "-Wno-unknown-warning-option"};
 
 /* Clang makes errors of these, and real kernels have them. */
 static const char *const lenient_arguments[] = {
@@ -75,6 +79,10 @@ static void list_arguments(const struct jet_options *options, struct jet_bytes *
     jet_bytes_append(arguments, fixed_arguments, sizeof fixed_arguments);
     if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS))
         jet_bytes_append(arguments, lenient_arguments, sizeof lenient_arguments);
+    add_argument(arguments,
+                 options->device_has_3_1 ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300");
+    if (options->flags & JET_OPTION_LANGUAGE_3_1)
+        add_argument(arguments, "-D__jet_language_3_1");
     if (options->flags & JET_OPTION_DEBUG)
         jet_bytes_append(arguments, debug_arguments, sizeof debug_arguments);
     add_argument(arguments,
@@ -86,11 +94,19 @@ static void list_arguments(const struct jet_options *options, struct jet_bytes *
     add_argument(arguments, "-I.");
 }
 
-static void add_attribute(LLVMValueRef function, const char *name)
+void jet_frontend_add_attribute(LLVMValueRef function, const char *name)
 {
     LLVMContextRef context = LLVMGetValueContext(function);
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateStringAttribute(context, name, strlen(name), "", 0));
+}
+
+void jet_frontend_record_options(LLVMValueRef function, unsigned flags)
+{
+    if (flags & JET_OPTION_OPT_DISABLE)
+        jet_frontend_add_attribute(function, JET_ATTRIBUTE_OPT_DISABLE);
+    if (flags & JET_OPTION_FLUSH_DENORMALS)
+        jet_frontend_add_attribute(function, JET_ATTRIBUTE_FLUSH_DENORMALS);
 }
 
 static void finish_function(LLVMValueRef function, unsigned flags)
@@ -98,16 +114,17 @@ static void finish_function(LLVMValueRef function, unsigned flags)
     /* By C99, a plain `inline` function is defined elsewhere too. Kernels count on it being defined here. */
     if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
         LLVMSetLinkage(function, jet_symbol_is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
-    if (flags & JET_OPTION_OPT_DISABLE)
-        add_attribute(function, JET_ATTRIBUTE_OPT_DISABLE);
-    if (flags & JET_OPTION_FLUSH_DENORMALS)
-        add_attribute(function, JET_ATTRIBUTE_FLUSH_DENORMALS);
+    jet_frontend_record_options(function, flags);
 }
 
 LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob source,
                                    const struct jet_options *options, jet_include_reader *read_include,
                                    struct jet_bytes *log)
 {
+    if (options->flags & JET_OPTION_LANGUAGE_3_1 && !options->device_has_3_1) {
+        jet_bytes_printf(log, "error: OpenCL C 3.1 needs OpenCL 3.1, which needs llvm-spirv-19 or later\n");
+        return NULL;
+    }
     struct jet_bytes arguments = {0};
     list_arguments(options, &arguments);
     struct jet_clang_job job = {

@@ -13,6 +13,10 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
                                    const struct jet_options *options, jet_include_reader *read_include,
                                    struct jet_bytes *log);
 
+/* Gives a function the attributes that stand for these jet_option_flags. */
+void jet_frontend_record_options(LLVMValueRef function, unsigned flags);
+void jet_frontend_add_attribute(LLVMValueRef function, const char *name);
+
 /* `inputs` holds a blob of bitcode for each module. LLVM's own errors go to the context's handler. */
 LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log);
 

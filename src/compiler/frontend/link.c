@@ -2,6 +2,7 @@
 #include "compiler/builtins.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/portable.h"
+#include "compiler/spirv/spirv.h"
 #include "support/arith.h"
 
 #include <llvm-c/BitReader.h>
@@ -32,6 +33,8 @@ LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *input
             jet_bytes_printf(log, "note: while linking the input program at index %zu\n", index);
     }
     jet_linker_destroy(linker);
+    if (linked)
+        jet_spirv_mend_linked_calls(module);
     return linked ? module : NULL;
 }
 

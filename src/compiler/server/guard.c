@@ -88,3 +88,8 @@ void jet_guard_request(void)
     set_limit(RLIMIT_CPU, jet_divide_up((size_t)clock(), CLOCKS_PER_SEC) + seconds_per_request);
     errno = 0;
 }
+
+unsigned jet_guard_seconds(void)
+{
+    return seconds_per_request;
+}

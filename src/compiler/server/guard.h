@@ -8,4 +8,6 @@
 void jet_guard_thread(void);
 /* Starts the clock for a request. */
 void jet_guard_request(void);
+/* The CPU time that a request may take. */
+unsigned jet_guard_seconds(void);
 _Noreturn void jet_guard_out_of_memory(void);

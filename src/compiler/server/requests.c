@@ -2,6 +2,8 @@
 
 #include "compiler/backend.h"
 #include "compiler/portable.h"
+#include "compiler/server/guard.h"
+#include "compiler/spirv/spirv.h"
 
 static bool emit(struct jet_reader *request, struct jet_bytes *object, struct jet_bytes *log)
 {
@@ -13,6 +15,24 @@ static bool emit(struct jet_reader *request, struct jet_bytes *object, struct je
     bool emitted = jet_backend_emit(module, order.data, order.size, object, log);
     jet_module_destroy(module);
     return emitted;
+}
+
+static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, struct jet_reader *request,
+                             struct jet_options *options, jet_include_reader *read_include,
+                             struct jet_bytes *log)
+{
+    struct jet_blob source = jet_read_blob(request);
+    options->device_has_3_1 = jet_read_number(request);
+    if (request->left == 0)
+        return jet_frontend_compile(context, source, options, read_include, log);
+    struct jet_spirv_job job = {
+        .spirv = source,
+        .translator = jet_read_blob(request).data,
+        .seconds = jet_guard_seconds(),
+        .option_flags = options->flags,
+        .is_whole_program = kind == JET_MESSAGE_BUILD,
+    };
+    return jet_spirv_compile(context, &job, log);
 }
 
 static bool finish_program(LLVMModuleRef module, enum jet_message kind, const struct jet_options *options,
@@ -31,6 +51,8 @@ bool jet_answer_request(enum jet_message kind, struct jet_reader request, jet_in
 {
     if (kind == JET_MESSAGE_EMIT)
         return emit(&request, output, log);
+    if (kind == JET_MESSAGE_VALIDATE)
+        return jet_spirv_validate(jet_read_blob(&request), log);
 
     enum jet_option_stage stage = kind == JET_MESSAGE_LINK ? JET_STAGE_LINK : JET_STAGE_COMPILE;
     struct jet_options options;
@@ -38,10 +60,9 @@ bool jet_answer_request(enum jet_message kind, struct jet_reader request, jet_in
     if (answered) {
         LLVMContextRef context = LLVMContextCreate();
         jet_log_llvm_errors(context, log);
-        LLVMModuleRef module =
-            stage == JET_STAGE_LINK
-                ? jet_frontend_link(context, &request, log)
-                : jet_frontend_compile(context, jet_read_blob(&request), &options, read_include, log);
+        LLVMModuleRef module = stage == JET_STAGE_LINK
+                                   ? jet_frontend_link(context, &request, log)
+                                   : compile(context, kind, &request, &options, read_include, log);
         answered = module && finish_program(module, kind, &options, output, log);
         LLVMContextDispose(context); /* and the module with it */
     }

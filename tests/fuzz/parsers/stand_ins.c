@@ -3,6 +3,7 @@
 #include "compiler/client/client.h"
 #include "compiler/client/file.h"
 #include "compiler/client/process.h"
+#include "compiler/client/translator.h"
 #include "compiler/protocol.h"
 #include "target.h"
 
@@ -20,6 +21,12 @@ static struct surroundings surroundings;
 const char *jet_process_program_identity(void)
 {
     return "stand-in";
+}
+
+const struct jet_translator *jet_translator(void)
+{
+    static const struct jet_translator none = {JET_SPIRV_NONE, "", ""};
+    return &none;
 }
 
 bool jet_process_start(struct jet_process *process, struct jet_bytes *log)

@@ -1,0 +1,66 @@
+/* From SPIR-V to the portable IR that Clang would have made. */
+#include "compiler/backend/ir.h"
+#include "compiler/frontend/frontend.h"
+#include "compiler/spirv/steps.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static void finish_function(LLVMValueRef function, unsigned option_flags)
+{
+    if (LLVMGetIntrinsicID(function))
+        return;
+    /* Any function may reach a barrier. */
+    unsigned convergent = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(LLVMGetValueContext(function), convergent, 0));
+    if (LLVMIsDeclaration(function))
+        return;
+    jet_frontend_record_options(function, option_flags);
+    if (jet_symbol_is_kernel(function) && option_flags & JET_OPTION_UNIFORM_GROUPS)
+        jet_frontend_add_attribute(function, "uniform-work-group-size");
+}
+
+static void finish_symbols(LLVMModuleRef module, unsigned option_flags)
+{
+    for (LLVMValueRef symbol = jet_first_symbol(module); symbol; symbol = jet_next_symbol(symbol)) {
+        /* The linker would drop it if the program that uses it came later. */
+        if (LLVMGetLinkage(symbol) == LLVMLinkOnceODRLinkage)
+            LLVMSetLinkage(symbol, LLVMWeakODRLinkage);
+        if (LLVMIsAFunction(symbol))
+            finish_function(symbol, option_flags);
+        else if (!LLVMIsDeclaration(symbol) && LLVMGetAlignment(symbol) == 0)
+            LLVMSetAlignment(symbol, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(module),
+                                                            LLVMGlobalGetValueType(symbol)));
+    }
+}
+
+static bool verify(LLVMModuleRef module, struct jet_bytes *log)
+{
+    char *message = NULL;
+    bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+    if (broken)
+        jet_bytes_printf(log, "error: the SPIR-V translates to invalid IR: %s", message);
+    LLVMDisposeMessage(message);
+    return !broken;
+}
+
+LLVMModuleRef jet_spirv_compile(LLVMContextRef context, const struct jet_spirv_job *job,
+                                struct jet_bytes *log)
+{
+    struct jet_bytes words = {0};
+    LLVMModuleRef module =
+        jet_spirv_rewrite(job->spirv, &words, log) ? jet_spirv_translate(context, job, &words, log) : NULL;
+    jet_bytes_free(&words);
+    if (!module)
+        return NULL;
+
+    /* The translator names it after the file. */
+    LLVMSetSourceFileName(module, "", 0);
+    jet_erase_opaque_types(module);
+    jet_spirv_lower_operations(module);
+    jet_spirv_bind_builtins(module, job->spirv);
+    jet_spirv_relax_arithmetic(module, job);
+    finish_symbols(module, job->option_flags);
+    return verify(module, log) ? module : NULL;
+}
