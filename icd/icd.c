@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "core/platform.h"
 #include "devices/cpu/cpu_device.h"
+#include "tools/tools.h"
 
 #include <CL/cl_icd.h>
 #include <string.h>
@@ -47,6 +48,7 @@ static cl_platform_id opened_platform;
 static void open_platform(void)
 {
     opened_platform = jet_platform_open((const void *)dispatch_table, jet_cpu_device_create);
+    jet_tools_start();
 }
 
 cl_int jet_api_get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)

@@ -1,6 +1,7 @@
 exports = files('exports.map')
 
-jetcl = shared_library('jetcl', 'icd.c', api_sources, core_sources, cpu_sources,
+jetcl = shared_library('jetcl', 'icd.c', api_sources, core_sources, cpu_sources, tools_sources,
+  link_with: tool_files,
   dependencies: [support, compiler_client, cpu_dependencies, threads],
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',

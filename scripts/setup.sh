@@ -13,6 +13,8 @@ lint_packages=(clang-format-22 clang-tidy-22 git mypy shellcheck)
 # FileCheck, another LLVM to share a process with, the source of a locale with a decimal comma, libFuzzer, and
 # a Clang whose output llvm-spirv-15 reads.
 test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev clang-15)
+# To read graphs and the man page.
+test_packages+=(graphviz groff-base)
 ruff_version=0.16.9
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit

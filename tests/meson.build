@@ -17,6 +17,7 @@ harness = declare_dependency(
 subdir('api')
 subdir('generated')
 subdir('cases')
+subdir('tools')
 
 foreach yardstick : yardsticks
   foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}

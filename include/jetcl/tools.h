@@ -24,7 +24,7 @@ typedef cl_bitfield cl_notice_kind_jetcl;
 /* cl_command_notice_jetcl */
 #define CL_NOTICE_COMMAND_ENQUEUED_JETCL (1 << 0)
 #define CL_NOTICE_COMMAND_STARTED_JETCL (1 << 1)
-/* A thread has done its share of the command. */
+/* A thread has done its share. A command with no such notice ran wholly on the thread that started it. */
 #define CL_NOTICE_COMMAND_WORKED_ON_JETCL (1 << 2)
 #define CL_NOTICE_COMMAND_ENDED_JETCL (1 << 3)
 /* cl_program_notice_jetcl */
@@ -64,11 +64,12 @@ typedef struct _cl_notice_jetcl {
 typedef struct _cl_command_notice_jetcl {
     cl_notice_jetcl notice;
     cl_ulong command_id;
+    cl_ulong submission_id; /* for a node: the id of the command that runs its graph */
     cl_command_type command_type;
     cl_int status;           /* its execution status; at its end, CL_COMPLETE or an error */
     const char *kernel_name; /* NULL unless it launches a kernel */
     cl_uint width;           /* how many of the kernel's work-items run at once in SIMD lanes */
-    /* When it is enqueued: the command ids of its wait list. */
+    /* When it is enqueued: the command ids of its wait list, or of its node's predecessors. */
     cl_uint num_dependencies;
     const cl_ulong *dependencies;
     /* When it is worked on: since when this thread has. When it ends: when it started. Otherwise, or if it
@@ -80,7 +81,7 @@ typedef struct _cl_command_notice_jetcl {
 typedef struct _cl_program_notice_jetcl {
     cl_notice_jetcl notice;
     cl_ulong start_time;
-    cl_ulong program_id;
+    cl_program program;
     const char *options;
     cl_int status; /* CL_SUCCESS or the call's error */
 } cl_program_notice_jetcl;
@@ -106,7 +107,7 @@ typedef struct _cl_graph_notice_jetcl {
     cl_notice_jetcl notice;
     cl_ulong command_id; /* when it is submitted: of the command that stands for this run */
     cl_uint num_nodes;
-    const cl_node_notice_jetcl *const *nodes; /* when it is instantiated; otherwise NULL */
+    const cl_node_notice_jetcl *const *nodes; /* when it is instantiated, if there is memory; else NULL */
 } cl_graph_notice_jetcl;
 
 /* Called on the thread that caused the notice, and so on several threads at once. */
@@ -121,7 +122,7 @@ typedef cl_int CL_API_CALL clSubscribeJETCL_t(cl_platform_id platform, cl_notice
                                               cl_subscription_jetcl *subscription_ret);
 /* Waits until the callback runs on no thread, unless it is itself called inside a notice's callback. */
 typedef cl_int CL_API_CALL clUnsubscribeJETCL_t(cl_platform_id platform, cl_subscription_jetcl subscription);
-/* The id that notices give a device, queue, event, program or command buffer. */
+/* The id that notices give a device, queue, event or command buffer. */
 typedef cl_int CL_API_CALL clGetObjectIdJETCL_t(void *object, cl_ulong *id_ret);
 /* A record as one line of text, with no line end. The last three arguments are those of any string query. */
 typedef cl_int CL_API_CALL clGetNoticeTextJETCL_t(const cl_notice_jetcl *notice, size_t text_size, char *text,

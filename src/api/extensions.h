@@ -5,6 +5,7 @@
 #include "api/entry_points.h"
 
 #include <jetcl/timer.h>
+#include <jetcl/tools.h>
 
 /* As X(name, major, minor, patch). The platform and every device report them. */
 #define JET_API_EXTENSIONS(X)                                                                                \
@@ -12,6 +13,7 @@
     X(cl_jetcl_hardware_events, 1, 0, 0)                                                                     \
     X(cl_khr_command_buffer, 0, 9, 8)                                                                        \
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                       \
+    X(cl_jetcl_tools, 1, 0, 0)                                                                               \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
     X(cl_khr_icd, 1, 0, 0)                                                                                   \
     X(cl_khr_image2d_from_buffer, 1, 0, 0)
@@ -32,6 +34,9 @@ JET_EXTENSION_FUNCTIONS(JET_DECLARE_ENTRY_POINT)
     X(clCreateTimerEventJETCL, create_timer_event)                                                           \
     X(clEnqueueWaitForTimerEventJETCL, enqueue_wait_for_timer_event)                                         \
     X(clExportTimerEventJETCL, export_timer_event)                                                           \
+    X(clGetCommandBufferDotJETCL, get_command_buffer_dot)                                                    \
+    X(clGetNoticeTextJETCL, get_notice_text)                                                                 \
+    X(clGetObjectIdJETCL, get_object_id)                                                                     \
     X(clGetQueueTimerDurationJETCL, get_queue_timer_duration)                                                \
     X(clGetQueueTimerInfoJETCL, get_queue_timer_info)                                                        \
     X(clGetTimerEventElapsedTimeJETCL, get_timer_event_elapsed_time)                                         \
@@ -44,7 +49,9 @@ JET_EXTENSION_FUNCTIONS(JET_DECLARE_ENTRY_POINT)
     X(clRetainTimerEventJETCL, retain_timer_event)                                                           \
     X(clStartQueueTimerJETCL, start_queue_timer)                                                             \
     X(clStopQueueTimerJETCL, stop_queue_timer)                                                               \
-    X(clSynchronizeTimerEventJETCL, synchronize_timer_event)
+    X(clSubscribeJETCL, subscribe)                                                                           \
+    X(clSynchronizeTimerEventJETCL, synchronize_timer_event)                                                 \
+    X(clUnsubscribeJETCL, unsubscribe)
 
 #define JET_DECLARE_OWN_FUNCTION(name, function) name##_t jet_api_##function;
 JET_OWN_FUNCTIONS(JET_DECLARE_OWN_FUNCTION)

@@ -5,7 +5,10 @@
 
 // clang-format off
 #define JET_CLI_COMMANDS(X) \
-    X(run)
+    X(run) \
+    X(trace) \
+    X(profile) \
+    X(graph)
 // clang-format on
 
 struct jet_cli_command {
@@ -33,6 +36,8 @@ enum {
 /* getopt_long, which stops at the first operand if `letters` starts with '+'. `letters` must hold 'h'.
  * Exits on --help and on a bad option. `options` may be NULL if --help is the only long one. */
 int jet_cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* For a command whose one option is -o FILE: that file, or `fallback`. */
+const char *jet_cli_output_option(int argc, char **argv, const char *fallback);
 /* Exits with the message and a pointer to --help. */
 _Noreturn void jet_cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* setenv, which exits on failure. */
@@ -51,3 +56,8 @@ _Noreturn void jet_cli_exec(char **program);
 int jet_cli_run_and_wait(char **program);
 /* Ends as the program did: with its exit status, or by its signal. */
 _Noreturn void jet_cli_exit_like(int wait_status);
+
+struct jet_file_format;
+/* Runs the program with the file's path in `variable`, so that all its processes add to it. Ends like it. */
+_Noreturn void jet_cli_record(char **program, const char *variable, const char *path,
+                              const struct jet_file_format *format);

@@ -65,6 +65,15 @@ int jet_cli_next_option(int argc, char **argv, const char *letters, const struct
     return letter;
 }
 
+const char *jet_cli_output_option(int argc, char **argv, const char *fallback)
+{
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'}, JET_CLI_LAST_OPTIONS};
+    const char *path = fallback;
+    while (jet_cli_next_option(argc, argv, "+ho:", options) == 'o')
+        path = optarg;
+    return path;
+}
+
 int main(int argc, char **argv)
 {
     static const struct option options[] = {{"version", no_argument, NULL, 'V'}, JET_CLI_LAST_OPTIONS};

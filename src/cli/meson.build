@@ -1,8 +1,11 @@
 cli_sources = files(
+  'graph.c',
   'library.c',
   'main.c',
+  'profile.c',
   'program.c',
   'run.c',
+  'trace.c',
 )
 
 # The way from the installed command to the installed library.
@@ -15,6 +18,7 @@ if not import('fs').is_absolute(get_option('bindir'))
 endif
 
 jetcl_command = executable('jetcl', cli_sources,
+  link_with: tool_files,
   c_args: '-DJET_LIBRARY_FOLDER="@0@"'.format(library_folder),
   dependencies: support,
   install: true)

@@ -1,6 +1,7 @@
 /* Runs the user's program so that whoever started jetcl cannot tell that jetcl stood between. */
 #include "cli/cli.h"
 #include "support/arith.h"
+#include "tools/shared_file.h"
 
 #include <err.h>
 #include <errno.h>
@@ -73,4 +74,20 @@ void jet_cli_exit_like(int wait_status)
     sigprocmask(SIG_UNBLOCK, &fatal, NULL);
     raise(number);
     exit(128 + number);
+}
+
+void jet_cli_record(char **program, const char *variable, const char *path,
+                    const struct jet_file_format *format)
+{
+    struct jet_shared_file file;
+    const char *problem = jet_shared_file_open(&file, path, format);
+    if (problem)
+        errx(JET_EXIT_FAILED, "cannot write %s: %s", path, problem);
+    jet_cli_set_variable(variable, file.path);
+
+    int status = jet_cli_run_and_wait(program);
+    problem = jet_shared_file_add(&file, "", 0); /* mends the file, if a process was killed while writing */
+    if (problem)
+        warnx("cannot write %s: %s", path, problem);
+    jet_cli_exit_like(status);
 }

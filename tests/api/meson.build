@@ -14,6 +14,7 @@ api_suites = [
   'svm',
   'timer_events',
   'timer_processes',
+  'tools',
 ]
 
 foreach name : api_suites

@@ -1,0 +1,36 @@
+/*
+ * The memory that `jetcl profile` shares with all processes of its program. They add to it with no lock, so
+ * it is up to date however they end.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* Holds the path of the table. Only the jetcl command of the same build sets it. */
+#define JET_PROFILE_VARIABLE "JETCL_PROFILE_TABLE"
+
+enum {
+    JET_PROFILE_ROWS = 1 << 13,
+    JET_PROFILE_NAME_SIZE = 464,
+};
+
+struct jet_profile_sum {
+    _Atomic uint64_t count;
+    _Atomic uint64_t nanoseconds;
+};
+
+struct jet_profile_row {
+    _Atomic uint64_t name_hash; /* 0 in a free row */
+    struct jet_profile_sum calls;
+    struct jet_profile_sum compiles; /* those that the cache answered too */
+    _Atomic uint64_t widths;         /* each is a power of two, so a bit */
+    char name[JET_PROFILE_NAME_SIZE];
+};
+
+struct jet_profile_table {
+    struct jet_profile_sum builds;
+    struct jet_profile_sum other_commands;
+    struct jet_profile_row kernels_without_a_row;
+    struct jet_profile_row rows[JET_PROFILE_ROWS];
+};

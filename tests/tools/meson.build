@@ -1,0 +1,29 @@
+tools_workload = executable('workload', 'workload.c', dependencies: opencl_loader)
+named_node = executable('named_node', 'named_node.c', link_with: tool_files, dependencies: support)
+
+foreach name : ['command', 'reports', 'timeline']
+  test(name, find_program(name + '.py'),
+    suite: 'tools',
+    kwargs: through_loader + {
+      'depends': platform_targets + [jetcl_command, named_node, tools_workload, tool_example],
+      'env': through_loader['env'] + {
+        'COMMAND_PATH': jetcl_command.full_path(),
+        'EXAMPLE_PATH': tool_example.full_path(),
+        'INSTALLED_COMMAND_PATH': get_option('bindir') / 'jetcl',
+        'INSTALLED_LIBRARY_PATH': get_option('libdir') / 'libjetcl.so',
+        'MAN_PAGE_PATH': meson.project_build_root() / 'src/cli/jetcl.1',
+        'NAMED_NODE_PATH': named_node.full_path(),
+        'PLATFORM_PATH': jetcl.full_path(),
+        'PYTHONDONTWRITEBYTECODE': '1',
+        'WORKLOAD_PATH': tools_workload.full_path(),
+      },
+    })
+endforeach
+
+# The header needs nothing but Khronos's, in old C and old C++.
+foreach language, standard : {'c': 'c99', 'c++': 'c++11'}
+  test('tools_header_' + standard, clang,
+    args: ['-x', language, '-std=' + standard, '-fsyntax-only', '-Wall', '-Wextra', '-Wpedantic', '-Werror',
+           '-DCL_TARGET_OPENCL_VERSION=120', files('../../include/jetcl/tools.h')],
+    suite: 'tools')
+endforeach
