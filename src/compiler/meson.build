@@ -49,6 +49,7 @@ builtin_pack = custom_target(input: builtin_units, output: 'builtins.pack',
 clang_resources = run_command(clang, '-print-resource-dir', check: true).stdout().strip()
 embedded = {}
 foreach symbol, file : {'jet_builtin_pack': builtin_pack,
+                        'jet_extensions_header': files('../builtins/extensions.h')[0],
                         'jet_opencl_c_base': clang_resources / 'include/opencl-c-base.h'}
   embedded += {symbol: custom_target(input: ['embed.S', file], output: symbol + '.o',
     command: [clang, '-c', '@INPUT0@', '-DSYMBOL=' + symbol, '-DPATH="@INPUT1@"', '-o', '@OUTPUT@'])}
@@ -71,8 +72,8 @@ frontend = static_library('frontend', 'frontend/compile.c', 'frontend/link.c', '
   'frontend/uses.c', 'spirv/arithmetic.c', 'spirv/calls.c', 'spirv/compile.c', 'spirv/operations.c',
   'spirv/rewrite.c', 'spirv/translate.c', 'spirv/validate.c', 'bridge/allocation.cpp', 'bridge/clang.cpp',
   dependencies: [support, llvm_headers], cpp_args: bridge_args, implicit_include_directories: false)
-compiler = declare_dependency(sources: embedded['jet_opencl_c_base'], link_with: frontend,
-                              link_args: clang_libraries, dependencies: [compiler_core, spirv_tools])
+compiler = declare_dependency(sources: [embedded['jet_opencl_c_base'], embedded['jet_extensions_header']],
+                              link_with: frontend, link_args: clang_libraries, dependencies: [compiler_core, spirv_tools])
 
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
 jetcl_compile = executable('jetcl-compile', 'server/guard.c', 'server/main.c', 'server/requests.c',

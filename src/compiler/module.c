@@ -2,10 +2,12 @@
 #include "compiler/module.h"
 
 #include "compiler/digest.h"
+#include "compiler/sub_group_size.h"
 #include "support/arith.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const uint64_t magic = 0x6e69624c4374654a; /* "JetCLbin" */
 
@@ -67,11 +69,23 @@ static void write_kernel(struct jet_bytes *body, const struct jet_kernel_info *k
         write_arg(body, &kernel->args[i]);
 }
 
+static uint32_t find_sub_group_size(struct jet_reader *reader, const char *attributes)
+{
+    static const char opening[] = JET_REQUIRED_SUB_GROUP_SIZE "(";
+    const char *found = reader->failed ? NULL : strstr(attributes, opening);
+    if (!found)
+        return 0;
+    uint64_t size = strtoull(found + strlen(opening), NULL, 10);
+    reader->failed |= !jet_is_sub_group_size(size);
+    return size;
+}
+
 /* False if memory runs out. */
 static bool read_kernel(struct jet_reader *reader, struct jet_kernel_info *kernel)
 {
     kernel->name = jet_read_blob(reader).data;
     kernel->attributes = jet_read_blob(reader).data;
+    kernel->required_sub_group_size = find_sub_group_size(reader, kernel->attributes);
     for (size_t i = 0; i < JET_COUNT(kernel->required_group_size); i++) {
         kernel->required_group_size[i] = jet_read_up_to(reader, UINT32_MAX);
         reader->failed |= !kernel->required_group_size[i] != !kernel->required_group_size[0];

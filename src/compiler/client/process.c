@@ -2,10 +2,10 @@
 
 #include "compiler/client/file.h"
 #include "support/arith.h"
+#include "support/descriptor.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
@@ -141,14 +141,9 @@ static int spawn(int socket, int messages)
     return error;
 }
 
-/* A host that has closed its standard output may still print to it. */
-static bool move_off_standard_streams(int *descriptor)
+static bool adopt(int *descriptor)
 {
-    if (*descriptor >= 0 && *descriptor < FIRST_FREE_DESCRIPTOR) {
-        int moved = fcntl(*descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
-        close(*descriptor);
-        *descriptor = moved;
-    }
+    *descriptor = jet_descriptor_adopt(*descriptor);
     return *descriptor >= 0;
 }
 
@@ -167,10 +162,8 @@ bool jet_process_start(struct jet_process *process, struct jet_bytes *log)
     int ends[2] = {-1, -1};
     int messages = memfd_create("jetcl-compile messages", MFD_CLOEXEC);
     struct stat status = {0};
-    bool opened = move_off_standard_streams(&messages) &&
-                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
-                  move_off_standard_streams(&ends[0]) && move_off_standard_streams(&ends[1]) &&
-                  fstat(ends[0], &status) == 0;
+    bool opened = adopt(&messages) && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
+                  adopt(&ends[0]) && adopt(&ends[1]) && fstat(ends[0], &status) == 0;
     int error = opened ? spawn(ends[1], messages) : errno;
     close_if_open(ends[1]);
     if (error) {

@@ -7,12 +7,15 @@
 #define SOURCE_PATH "<source>"
 #define PRELUDE_PATH "/<jetcl>/prelude.h"
 #define BASE_HEADER_PATH "/<jetcl>/opencl-c-base.h"
+#define EXTENSIONS_HEADER_PATH "/<jetcl>/extensions.h"
 #define ENABLE(name, major, minor, patch) ",+" #name
 
 extern const char jet_opencl_c_base[];
+extern const char jet_extensions_header[];
 
 static const char prelude[] = "#pragma clang system_header\n"
                               "#include \"" BASE_HEADER_PATH "\"\n"
+                              "#include \"" EXTENSIONS_HEADER_PATH "\"\n"
                               "#define CL_VERSION_3_1 310\n"
                               "#ifdef __jet_language_3_1\n"
                               "#undef __jet_language_3_1\n"
@@ -59,6 +62,8 @@ static bool read_file(void *user, const char *path, struct jet_clang_file *file)
         *file = (struct jet_clang_file){prelude, strlen(prelude), 2};
     else if (strcmp(path, BASE_HEADER_PATH) == 0)
         *file = (struct jet_clang_file){jet_opencl_c_base, strlen(jet_opencl_c_base), 3};
+    else if (strcmp(path, EXTENSIONS_HEADER_PATH) == 0)
+        *file = (struct jet_clang_file){jet_extensions_header, strlen(jet_extensions_header), 4};
     else
         return strcmp(path, ".") != 0 && !strstr(path, "/<jetcl>") && compilation->read_include(path, file);
     return true;
@@ -74,7 +79,14 @@ static void add_argument(struct jet_bytes *arguments, const char *argument)
     jet_bytes_append(arguments, &argument, sizeof argument);
 }
 
-static void list_arguments(const struct jet_options *options, struct jet_bytes *arguments)
+static bool may_name_intel_builtins(const char *text, size_t size)
+{
+    return size > 0 &&
+           (memmem(text, size, "intel", strlen("intel")) || memmem(text, size, "include", strlen("include")));
+}
+
+static void list_arguments(struct jet_blob source, const struct jet_options *options,
+                           struct jet_bytes *arguments)
 {
     jet_bytes_append(arguments, fixed_arguments, sizeof fixed_arguments);
     if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS))
@@ -89,6 +101,9 @@ static void list_arguments(const struct jet_options *options, struct jet_bytes *
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 
     const struct jet_bytes *given = &options->clang_arguments;
+    if (may_name_intel_builtins(source.data, source.size) ||
+        may_name_intel_builtins(given->data, given->size))
+        add_argument(arguments, "-D__JET_DECLARE_INTEL_BUILTINS");
     for (size_t at = 0; at < given->size; at += strlen(given->data + at) + 1)
         add_argument(arguments, given->data + at);
     add_argument(arguments, "-I.");
@@ -126,7 +141,7 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
         return NULL;
     }
     struct jet_bytes arguments = {0};
-    list_arguments(options, &arguments);
+    list_arguments(source, options, &arguments);
     struct jet_clang_job job = {
         .arguments = (const char *const *)arguments.data,
         .argument_count = arguments.size / sizeof(const char *),

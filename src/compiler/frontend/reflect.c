@@ -3,6 +3,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/uses.h"
 #include "compiler/portable.h"
+#include "compiler/sub_group_size.h"
 #include "support/arith.h"
 
 #include <llvm-c/Target.h>
@@ -206,7 +207,21 @@ static void describe_attributes(LLVMValueRef kernel, struct jet_kernel_info *inf
     write_size_attribute(kernel, "reqd_work_group_size", &text);
     write_size_attribute(kernel, "work_group_size_hint", &text);
     write_type_hint(kernel, &text);
+    info->required_sub_group_size = metadata_number(kernel, JET_REQUIRED_SUB_GROUP_SIZE, 0);
+    if (info->required_sub_group_size)
+        jet_bytes_printf(&text, "%s" JET_REQUIRED_SUB_GROUP_SIZE "(%u)", text.size ? " " : "",
+                         info->required_sub_group_size);
     info->attributes = text.data;
+}
+
+static bool check_sub_group_size(const struct jet_kernel_info *info, struct jet_bytes *log)
+{
+    bool possible = !info->required_sub_group_size || jet_is_sub_group_size(info->required_sub_group_size);
+    if (!possible)
+        jet_bytes_printf(
+            log, "error: kernel '%s' requires sub-groups of %u, not a power of two from %d to %d\n",
+            info->name, info->required_sub_group_size, JET_MIN_SUB_GROUP_SIZE, JET_MAX_SUB_GROUP_SIZE);
+    return possible;
 }
 
 static void add_variable(uint64_t *total, LLVMValueRef variable, enum jet_portable_space space)
@@ -269,8 +284,8 @@ static bool describe_kernels(LLVMModuleRef module, struct jet_bytes *kernels, st
             continue;
         struct jet_kernel_info info = {.name = jet_symbol_name(each)};
         describe_attributes(each, &info);
-        described =
-            info.attributes && describe_args(each, &info, log) && describe_uses(each, uses, &info, log);
+        described = info.attributes && check_sub_group_size(&info, log) && describe_args(each, &info, log) &&
+                    describe_uses(each, uses, &info, log);
         jet_bytes_append(kernels, &info, sizeof info);
     }
     jet_uses_destroy(uses);
