@@ -11,7 +11,7 @@
 
 typedef void (*entry_point)(void);
 
-/* For the slots of Direct3D, which no loader on Linux calls, and for those of later versions of OpenCL. */
+/* For the slots of Direct3D, which no loader on Linux calls. */
 static cl_int unsupported(void)
 {
     return CL_INVALID_OPERATION;
@@ -40,7 +40,7 @@ static const entry_point dispatch_table[] = {
     [SLOT(clEnqueueAcquireD3D11ObjectsKHR)... SLOT(clEnqueueReleaseDX9MediaSurfacesKHR)] =
         (entry_point)unsupported,
     /* OpenCL 3.1's clGetKernelSuggestedLocalWorkSize, which older headers lack. */
-    [SLOT(clSetContextDestructorCallback) + 1] = (entry_point)unsupported,
+    [SLOT(clSetContextDestructorCallback) + 1] = (entry_point)jet_api_get_kernel_suggested_local_work_size,
 };
 
 static cl_platform_id opened_platform;

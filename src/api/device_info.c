@@ -3,10 +3,13 @@
 #include "api/command_buffer.h"
 #include "api/program_il.h"
 #include "api/versions.h"
+#include "compiler/digest.h"
 #include "compiler/features.h"
 #include "core/device.h"
 #include "core/platform.h"
 #include "core/queue.h"
+
+#include <string.h>
 
 #define DEVICE_EXTENSIONS(X)                                                                                 \
     JET_LANGUAGE_EXTENSIONS(X)                                                                               \
@@ -133,6 +136,9 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_LUID_VALID, cl_bool, CL_FALSE),
+    ARRAY(CL_DEVICE_LUID, (const cl_uchar[CL_LUID_SIZE]){0}),
+    VALUE(CL_DEVICE_NODE_MASK, cl_uint, 0),
 
     /* Absent features. */
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
@@ -161,6 +167,17 @@ static cl_int reply_partition_schemes(const struct jet_info_reply *reply, cl_dev
     return jet_reply_bytes(reply, schemes, count * sizeof schemes[0]);
 }
 
+/* A UUID of version 8, which is free-form, from the hash of a name. */
+static cl_int reply_uuid(const struct jet_info_reply *reply, const char *name)
+{
+    struct jet_digest digest = jet_digest_of(name, strlen(name));
+    cl_uchar uuid[CL_UUID_SIZE];
+    memcpy(uuid, digest.words, sizeof uuid);
+    uuid[6] = (uuid[6] & 0x0f) | 0x80;
+    uuid[8] = (uuid[8] & 0x3f) | 0x80;
+    return jet_reply_bytes(reply, uuid, sizeof uuid);
+}
+
 cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t size, void *value,
                                size_t *size_ret)
 {
@@ -184,6 +201,20 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
     case JET_DEVICE_SPIRV_EXTENSIONS:
     case JET_DEVICE_SPIRV_CAPABILITIES:
         return jet_reply_about_spirv(&reply, param);
+    case CL_DEVICE_UUID:
+        return reply_uuid(&reply, device->info.name);
+    case CL_DRIVER_UUID:
+        return reply_uuid(&reply, "JetCL " JET_VERSION);
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+        return JET_REPLY(&reply, cl_device_unified_shared_memory_capabilities_intel,
+                         CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                             CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                             CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                             CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return JET_REPLY(&reply, cl_uint, device->info.read_clock_frequency());
     case CL_DEVICE_REFERENCE_COUNT:

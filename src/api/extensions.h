@@ -4,25 +4,44 @@
 #include "api/command_buffer_functions.h"
 #include "api/entry_points.h"
 
+#include <jetcl/cl_3_1.h>
 #include <jetcl/timer.h>
 #include <jetcl/tools.h>
 
 /* As X(name, major, minor, patch). The platform and every device report them. */
 #define JET_API_EXTENSIONS(X)                                                                                \
-    X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
+    X(cl_ext_buffer_device_address, 1, 0, 2)                                                                 \
+    X(cl_intel_unified_shared_memory, 1, 2, 0)                                                               \
     X(cl_jetcl_hardware_events, 1, 0, 0)                                                                     \
+    X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
     X(cl_khr_command_buffer, 0, 9, 8)                                                                        \
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                       \
     X(cl_jetcl_tools, 1, 0, 0)                                                                               \
     X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
+    X(cl_khr_device_uuid, 1, 0, 0)                                                                           \
     X(cl_khr_icd, 1, 0, 0)                                                                                   \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                   \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0)
 
 /* What clGetExtensionFunctionAddressForPlatform finds beside the entry points, as X(its OpenCL name, its name
  * after jet_api_). A header above must declare the OpenCL name, which gives the function its type. */
 #define JET_EXTENSION_FUNCTIONS(X)                                                                           \
     X(clCreateCommandQueueWithPropertiesKHR, create_command_queue_with_properties)                           \
     X(clCreateProgramWithILKHR, create_program_with_il)                                                      \
+    X(clDeviceMemAllocINTEL, device_mem_alloc)                                                               \
+    X(clEnqueueMemAdviseINTEL, enqueue_mem_advise)                                                           \
+    X(clEnqueueMemFillINTEL, enqueue_mem_fill)                                                               \
+    X(clEnqueueMemcpyINTEL, enqueue_memcpy)                                                                  \
+    X(clEnqueueMigrateMemINTEL, enqueue_migrate_mem)                                                         \
+    X(clGetMemAllocInfoINTEL, get_mem_alloc_info)                                                            \
+    X(clGetKernelSuggestedLocalWorkSize, get_kernel_suggested_local_work_size)                               \
+    X(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)                            \
+    X(clHostMemAllocINTEL, host_mem_alloc)                                                                   \
+    X(clMemBlockingFreeINTEL, mem_blocking_free)                                                             \
+    X(clMemFreeINTEL, mem_free)                                                                              \
+    X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer)                                         \
+    X(clSetKernelArgMemPointerINTEL, set_kernel_arg_svm_pointer)                                             \
+    X(clSharedMemAllocINTEL, shared_mem_alloc)                                                               \
     X(clIcdGetPlatformIDsKHR, get_platform_ids)
 
 // NOLINTNEXTLINE(readability-redundant-declaration): some share the function of an entry point

@@ -141,7 +141,8 @@ static cl_int create_image(cl_context context, const cl_mem_properties *properti
     if (!jet_object_is(context, JET_CONTEXT))
         return CL_INVALID_CONTEXT;
     struct jet_image_layout layout;
-    cl_int error = jet_check_memory_properties(context, properties);
+    cl_mem_properties none;
+    cl_int error = jet_read_sole_property(context, properties, 0, &none);
     if (error == CL_SUCCESS)
         error = check_descriptors(context, format, desc);
     if (error == CL_SUCCESS)
@@ -151,7 +152,7 @@ static cl_int create_image(cl_context context, const cl_mem_properties *properti
     if (error == CL_SUCCESS)
         error = jet_image_create(context, &layout, flags, host_pointer, desc->mem_object, image);
     if (error == CL_SUCCESS)
-        (*image)->has_property_list = properties != NULL;
+        jet_memory_keep_properties(*image, properties);
     return error;
 }
 

@@ -1,8 +1,10 @@
 /* Creating kernel objects, and asking about them. */
-#include "core/kernel.h"
+#include "api/kernel.h"
 #include "api/api.h"
+#include "api/commands.h"
 #include "api/hardware_events.h"
 #include "api/info.h"
+#include "core/commands/kernel_event.h"
 
 #include <string.h>
 
@@ -121,6 +123,20 @@ cl_int jet_api_get_kernel_info(cl_kernel kernel, cl_kernel_info param, size_t si
     }
 }
 
+cl_int jet_find_built_kernel(cl_kernel kernel, cl_device_id device, const struct jet_device_kernel **built)
+{
+    if (!jet_object_is(kernel, JET_KERNEL))
+        return CL_INVALID_KERNEL;
+    if (!device && kernel->program->build_count == 1)
+        device = kernel->program->builds[0].device;
+    *built = jet_object_is(device, JET_DEVICE) ? jet_kernel_for_device(kernel, device) : NULL;
+    if (*built)
+        return CL_SUCCESS;
+    jet_refuse(kernel->context, CL_INVALID_DEVICE, "kernel '%s' was not built for that device",
+               kernel->info->name);
+    return CL_INVALID_DEVICE;
+}
+
 cl_int jet_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device,
                                           cl_kernel_work_group_info param, size_t size, void *value,
                                           size_t *size_ret)
@@ -130,15 +146,10 @@ cl_int jet_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device,
         JET_INFO_VALUE(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, struct jet_device_kernel,
                        preferred_group_multiple),
     };
-    if (!jet_object_is(kernel, JET_KERNEL))
-        return CL_INVALID_KERNEL;
-    if (!device && kernel->program->build_count == 1)
-        device = kernel->program->builds[0].device;
-    const struct jet_device_kernel *built =
-        jet_object_is(device, JET_DEVICE) ? jet_kernel_for_device(kernel, device) : NULL;
-    if (!built)
-        return jet_refuse(kernel->context, CL_INVALID_DEVICE, "kernel '%s' was not built for that device",
-                          kernel->info->name);
+    const struct jet_device_kernel *built;
+    cl_int error = jet_find_built_kernel(kernel, device, &built);
+    if (error != CL_SUCCESS)
+        return error;
 
     struct jet_info_reply reply = {kernel->context, size, value, size_ret};
     const uint32_t *required = built->info->required_group_size;
@@ -150,8 +161,22 @@ cl_int jet_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device,
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return JET_REPLY(&reply, cl_ulong, jet_kernel_local_size(kernel));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
         return JET_REPLY(&reply, cl_ulong, built->info->private_size);
     default:
         return jet_info_lookup(&reply, param, built, fields, JET_COUNT(fields));
     }
+}
+
+cl_int jet_api_get_kernel_suggested_local_work_size(cl_command_queue queue, cl_kernel kernel,
+                                                    cl_uint dimensions, const size_t *offset,
+                                                    const size_t *global_size, size_t *local_size)
+{
+    cl_int error = jet_check_launch(queue, kernel, &(struct jet_enqueue){0});
+    if (error != CL_SUCCESS)
+        return error;
+    if (!local_size)
+        return jet_refuse(queue->context, CL_INVALID_VALUE, "there is no place for the local size");
+    return jet_suggest_local_size(
+        queue, kernel, &(struct jet_range_request){dimensions, offset, global_size, NULL}, local_size);
 }

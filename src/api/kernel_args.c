@@ -109,15 +109,43 @@ cl_int jet_api_set_kernel_arg_svm_pointer(cl_kernel kernel, cl_uint index, const
     return CL_SUCCESS;
 }
 
+cl_int jet_api_set_kernel_arg_device_pointer(cl_kernel kernel, cl_uint index,
+                                             cl_mem_device_address_ext address)
+{
+    cl_int error = check_index(kernel, index);
+    if (error != CL_SUCCESS)
+        return error;
+    const struct jet_arg_info *arg = &kernel->info->args[index];
+    if (arg->kind != JET_ARG_POINTER || arg->address_qualifier != CL_KERNEL_ARG_ADDRESS_GLOBAL)
+        return refuse(kernel, index, CL_INVALID_ARG_INDEX, "is not a global pointer");
+    jet_kernel_set_value(kernel, index, &address);
+    return CL_SUCCESS;
+}
+
+static bool size_suits_setting(cl_kernel_exec_info param, size_t size)
+{
+    switch (param) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+        return size % sizeof(void *) == 0;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+        return size == sizeof(cl_bool);
+    default:
+        return false;
+    }
+}
+
 /* A kernel can reach all memory, so there is nothing to remember. */
 cl_int jet_api_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info param, size_t size,
                                     const void *value)
 {
     if (!jet_object_is(kernel, JET_KERNEL))
         return CL_INVALID_KERNEL;
-    bool size_suits = (param == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void *) == 0) ||
-                      (param == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool));
-    if (!size_suits || (!value && size > 0))
+    if (!size_suits_setting(param, size) || (!value && size > 0))
         return jet_refuse(kernel->context, CL_INVALID_VALUE,
                           "the setting %#x is unknown, or %zu bytes at %p are no value for it", param, size,
                           value);

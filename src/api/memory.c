@@ -17,7 +17,12 @@ cl_mem jet_api_create_buffer_with_properties(cl_context context, const cl_mem_pr
 {
     if (!jet_object_is(context, JET_CONTEXT))
         return jet_failure(CL_INVALID_CONTEXT, errcode_ret);
-    cl_int error = jet_check_memory_properties(context, properties);
+    cl_mem_properties has_address;
+    cl_int error =
+        jet_read_sole_property(context, properties, CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, &has_address);
+    if (error == CL_SUCCESS && has_address > CL_TRUE)
+        error = jet_refuse(context, CL_INVALID_PROPERTY,
+                           "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is %lu, not a cl_bool", has_address);
     if (error == CL_SUCCESS)
         error = jet_settle_memory_flags(context, &flags, host_pointer, NULL);
     if (error != CL_SUCCESS)
@@ -36,12 +41,13 @@ cl_mem jet_api_create_buffer_with_properties(cl_context context, const cl_mem_pr
                                    .type = CL_MEM_OBJECT_BUFFER,
                                    .flags = flags,
                                    .size = size,
-                                   .host_pointer = host_pointer};
+                                   .host_pointer = host_pointer,
+                                   .has_address = has_address};
     cl_mem buffer = NULL;
     error = jet_memory_create(context, &plan, &buffer);
     if (error != CL_SUCCESS)
         return jet_failure(error, errcode_ret);
-    buffer->has_property_list = properties != NULL;
+    jet_memory_keep_properties(buffer, properties);
     if (flags & CL_MEM_COPY_HOST_PTR)
         memcpy(buffer->data, host_pointer, size);
     return jet_result(buffer, CL_SUCCESS, errcode_ret);
@@ -90,7 +96,8 @@ cl_mem jet_api_create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cr
                                    .flags = flags,
                                    .size = region->size,
                                    .parent = buffer,
-                                   .origin = region->origin};
+                                   .origin = region->origin,
+                                   .has_address = buffer->has_address};
     cl_mem sub_buffer = NULL;
     error = jet_memory_create(buffer->context, &plan, &sub_buffer);
     return jet_result(sub_buffer, error, errcode_ret);
@@ -105,6 +112,8 @@ cl_int jet_api_release_mem_object(cl_mem memory)
 {
     if (!jet_object_is(memory, JET_MEMORY))
         return CL_INVALID_MEM_OBJECT;
+    if (memory->has_address)
+        return jet_memory_release_later(memory);
     jet_memory_release(memory);
     return CL_SUCCESS;
 }
@@ -117,6 +126,19 @@ cl_int jet_api_set_mem_object_destructor_callback(cl_mem memory, void(CL_CALLBAC
     if (!notify)
         return jet_refuse(memory->context, CL_INVALID_VALUE, "the callback is NULL");
     return jet_destructors_add(&memory->destructors, (jet_destructor_fn)notify, user_data);
+}
+
+/* One for each device of the context, and all the same. */
+static cl_int reply_addresses(const struct jet_info_reply *reply, cl_mem memory)
+{
+    if (!memory->has_address)
+        return jet_refuse(memory->context, CL_INVALID_OPERATION,
+                          "the object is not a buffer with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+    cl_mem_device_address_ext address = (uintptr_t)memory->data;
+    cl_int error = jet_reply_size(reply, memory->context->device_count * sizeof address);
+    for (cl_uint i = 0; error == CL_SUCCESS && reply->value && i < memory->context->device_count; i++)
+        memcpy((char *)reply->value + i * sizeof address, &address, sizeof address);
+    return error;
 }
 
 cl_int jet_api_get_mem_object_info(cl_mem memory, cl_mem_info param, size_t size, void *value,
@@ -141,10 +163,13 @@ cl_int jet_api_get_mem_object_info(cl_mem memory, cl_mem_info param, size_t size
     case CL_MEM_MAP_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_memory_count_mappings(memory));
     case CL_MEM_USES_SVM_POINTER:
-        return JET_REPLY(&reply, cl_bool, jet_svm_room(memory->context, memory->host_pointer) > 0);
+        return JET_REPLY(&reply, cl_bool,
+                         jet_allocation_find(memory->context, memory->host_pointer).kind ==
+                             JET_SVM_ALLOCATION);
     case CL_MEM_PROPERTIES:
-        return memory->has_property_list ? JET_REPLY(&reply, cl_mem_properties, 0)
-                                         : jet_reply_size(&reply, 0);
+        return jet_reply_bytes(&reply, memory->properties, memory->properties_size);
+    case CL_MEM_DEVICE_ADDRESS_EXT:
+        return reply_addresses(&reply, memory);
     default:
         return jet_info_lookup(&reply, param, memory, fields, JET_COUNT(fields));
     }

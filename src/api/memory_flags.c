@@ -56,11 +56,16 @@ cl_int jet_settle_memory_flags(cl_context context, cl_mem_flags *flags, const vo
     return CL_SUCCESS;
 }
 
-cl_int jet_check_memory_properties(cl_context context, const cl_mem_properties *properties)
+cl_int jet_read_sole_property(cl_context context, const cl_properties *properties, cl_properties name,
+                              cl_properties *value)
 {
-    if (properties && properties[0] != 0)
-        return jet_refuse(context, CL_INVALID_PROPERTY, "%#lx is not a property of memory objects",
-                          properties[0]);
+    *value = 0;
+    for (size_t i = 0; properties && properties[i] != 0; i += 2) {
+        if (properties[i] != name || i > 0)
+            return jet_refuse(context, CL_INVALID_PROPERTY,
+                              "the property %#lx is unknown here, or comes twice", properties[i]);
+        *value = properties[i + 1];
+    }
     return CL_SUCCESS;
 }
 

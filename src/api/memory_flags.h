@@ -19,8 +19,10 @@ cl_int jet_check_memory_flags(cl_context context, cl_mem_flags flags);
 cl_int jet_settle_memory_flags(cl_context context, cl_mem_flags *flags, const void *host_pointer,
                                cl_mem parent);
 
-/* There are no properties, so a list can only be NULL or empty. */
-cl_int jet_check_memory_properties(cl_context context, const cl_mem_properties *properties);
+/* Reads a list, which may be NULL, that can have only the property `name`, or none if that is 0. Without it,
+ * the value is 0. */
+cl_int jet_read_sole_property(cl_context context, const cl_properties *properties, cl_properties name,
+                              cl_properties *value);
 
 /* The largest object that some device of the context takes. */
 size_t jet_max_allocation_size(cl_context context);

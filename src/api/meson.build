@@ -18,6 +18,7 @@ api_sources = files(
   'memory_flags.c',
   'mutable_command.c',
   'platform.c',
+  'pointer_transfer.c',
   'program.c',
   'program_il.c',
   'program_info.c',
@@ -27,4 +28,5 @@ api_sources = files(
   'sampler.c',
   'svm.c',
   'timer_event.c',
+  'usm.c',
 )

@@ -2,14 +2,37 @@
 
 #include "core/context.h"
 #include "core/device.h"
+#include "core/milestone.h"
+#include "core/svm.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct jet_mapping {
     void *pointer;
     struct jet_mapping *next;
 };
+
+/* A buffer with an address is listed, so that a launch knows the extent behind a pointer into it. */
+static void allocate_data(cl_context context, cl_mem memory, const struct jet_memory_plan *plan)
+{
+    if (plan->has_address) {
+        struct jet_allocation allocation = {
+            .size = plan->size, .kind = JET_BUFFER_ALLOCATION, .read_only = plan->flags & CL_MEM_READ_ONLY};
+        memory->data = jet_allocation_create(context, allocation, 0);
+    } else {
+        memory->storage = jet_storage_allocate(plan->size);
+        memory->data = memory->storage.data;
+    }
+}
+
+static void free_data(cl_mem memory)
+{
+    if (memory->has_address && !memory->parent && !memory->host_pointer)
+        jet_allocation_destroy(memory->context, memory->data, JET_BUFFER_ALLOCATION);
+    jet_storage_free(&memory->storage);
+}
 
 cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan, cl_mem *memory)
 {
@@ -26,8 +49,7 @@ cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan,
     } else if (plan->flags & CL_MEM_USE_HOST_PTR) {
         created->data = created->host_pointer = plan->host_pointer;
     } else {
-        created->storage = jet_storage_allocate(plan->size);
-        created->data = created->storage.data;
+        allocate_data(context, created, plan);
         if (!created->data) {
             free(created);
             return jet_refuse(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -40,6 +62,7 @@ cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan,
     created->type = plan->type;
     created->flags = plan->flags;
     created->size = plan->size;
+    created->has_address = plan->has_address;
     created->kernel_value = created->data;
     *memory = created;
     return CL_SUCCESS;
@@ -51,12 +74,37 @@ void jet_memory_release(cl_mem memory)
         jet_destructors_run(&memory->destructors, memory);
         while (memory->mappings)
             jet_memory_remove_mapping(memory, memory->mappings->pointer);
-        jet_storage_free(&memory->storage);
+        free_data(memory);
         jet_context_release(memory->context);
         cl_mem parent = memory->parent;
         free(memory);
         memory = parent;
     }
+}
+
+static void release_at_milestone(void *memory, uint64_t time)
+{
+    (void)time;
+    jet_memory_release(memory);
+}
+
+cl_int jet_memory_release_later(cl_mem memory)
+{
+    cl_event event = NULL;
+    struct jet_milestone *milestone = jet_milestone_place(memory->context, NULL, false, &event);
+    if (!milestone)
+        return CL_OUT_OF_HOST_MEMORY;
+    jet_event_release(event);
+    jet_milestone_hand_over(milestone, release_at_milestone, memory);
+    return CL_SUCCESS;
+}
+
+void jet_memory_keep_properties(cl_mem memory, const cl_mem_properties *properties)
+{
+    if (!properties)
+        return;
+    memory->properties_size = properties[0] ? sizeof memory->properties : sizeof *properties;
+    memcpy(memory->properties, properties, memory->properties_size);
 }
 
 bool jet_memory_is_aligned_for(cl_mem memory, cl_device_id device)

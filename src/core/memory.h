@@ -12,11 +12,13 @@ struct _cl_mem {
     cl_mem_flags flags;
     size_t size;
     char *data;
-    void *host_pointer;     /* what CL_MEM_HOST_PTR answers */
-    cl_mem parent;          /* retained; the object whose memory this one uses */
-    size_t origin;          /* within the parent */
-    void *kernel_value;     /* what a kernel is given: the data of a buffer, the view of an image */
-    bool has_property_list; /* it was created with a list of properties, which can only be empty */
+    void *host_pointer; /* what CL_MEM_HOST_PTR answers */
+    cl_mem parent;      /* retained; the object whose memory this one uses */
+    size_t origin;      /* within the parent */
+    void *kernel_value; /* what a kernel is given: the data of a buffer, the view of an image */
+    bool has_address;   /* kernels may reach it through its device address */
+    cl_mem_properties properties[3];
+    size_t properties_size; /* in bytes, with the closing 0; 0 when none were given */
     struct jet_storage storage;
     struct jet_destructors destructors;
     struct jet_mapping *mappings; /* under the context's lock */
@@ -34,9 +36,14 @@ struct jet_memory_plan {
     void *host_pointer;
     cl_mem parent;
     size_t origin;
+    bool has_address;
 };
 cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan, cl_mem *memory);
 void jet_memory_release(cl_mem memory);
+/* The same, once the commands that the context has now have ended: any of them may use a device address. */
+cl_int jet_memory_release_later(cl_mem memory);
+/* `properties` is valid, or NULL. */
+void jet_memory_keep_properties(cl_mem memory, const cl_mem_properties *properties);
 
 /* Whether a sub-buffer's origin suits the device. True for every other object. */
 bool jet_memory_is_aligned_for(cl_mem memory, cl_device_id device);

@@ -1,6 +1,9 @@
 /* Kernel objects, their arguments, and the rules for an NDRange. */
 #include "harness.h"
 
+#include <CL/cl_icd.h>
+#include <jetcl/cl_3_1.h>
+
 #include <stdint.h>
 
 static const char *const store_source =
@@ -132,4 +135,53 @@ TEST(joins_source_strings_whose_lengths_count_a_nul)
     const char *strings[] = {"kernel void", " k(void)!!", " {}"};
     cl_program program = CREATE(clCreateProgramWithSource, fixture.context, 3, strings, SIZES(12, 8, 0));
     ck_assert_str_eq(QUERY_STRING(clGetProgramInfo, program, CL_PROGRAM_SOURCE), "kernel void k(void) {}");
+}
+
+#define NOTE_LOCAL_SIZE                                                                                      \
+    SOURCE(void k(global ulong *size) {                                                                      \
+        for (int d = 0; d < 3; d++)                                                                          \
+            size[d] = get_enqueued_local_size(d);                                                            \
+    })
+
+TEST_LOOP(suggests_the_local_size_that_a_launch_gets, 2)
+{
+    static const size_t global_sizes[][3] = {{1000, 1, 1}, {6, 210, 1}, {10, 14, 97}};
+    cl_kernel kernel =
+        build_kernel(iteration ? "kernel __attribute__((reqd_work_group_size(2, 1, 1))) " NOTE_LOCAL_SIZE
+                               : "kernel " NOTE_LOCAL_SIZE,
+                     "-cl-std=CL3.0");
+    cl_mem seen = make_buffer(3 * sizeof(cl_ulong), NULL);
+    SET_ARGS(kernel, ARG(seen));
+    for (cl_uint dimensions = 1; dimensions <= 3; dimensions++) {
+        size_t suggested[] = {1, 1, 1};
+        const size_t *global_size = global_sizes[dimensions - 1];
+        EXPECT_OK(EXTENSION(clGetKernelSuggestedLocalWorkSizeKHR)(fixture.queue, kernel, dimensions, NULL,
+                                                                  global_size, suggested));
+        launch_nd(kernel, dimensions, NULL, global_size, NULL);
+        EXPECT_ELEMENTS(seen, suggested, 3);
+    }
+}
+
+TEST(suggests_nothing_for_a_launch_that_cannot_be)
+{
+    /* Where a loader of OpenCL 3.1 looks for it. */
+    const cl_icd_dispatch *dispatch = *(const cl_icd_dispatch **)fixture.queue;
+    clGetKernelSuggestedLocalWorkSizeKHR_fn suggest =
+        ((void *const *)&dispatch->clSetContextDestructorCallback)[1];
+    ck_assert(suggest == find_extension_function("clGetKernelSuggestedLocalWorkSize"));
+
+    cl_kernel kernel = build_kernel("kernel void k(int n) {}", "");
+    size_t size[4];
+    EXPECT_ERROR(CL_INVALID_KERNEL_ARGS, suggest(fixture.queue, kernel, 1, NULL, SIZES(8), size));
+    SET_ARGS(kernel, ARG(1));
+    EXPECT_ERROR(CL_INVALID_COMMAND_QUEUE, suggest(NULL, kernel, 1, NULL, SIZES(8), size));
+    EXPECT_ERROR(CL_INVALID_KERNEL, suggest(fixture.queue, NULL, 1, NULL, SIZES(8), size));
+    EXPECT_ERROR(CL_INVALID_WORK_DIMENSION, suggest(fixture.queue, kernel, 4, NULL, SIZES(1, 1, 1, 1), size));
+    EXPECT_ERROR(CL_INVALID_GLOBAL_OFFSET,
+                 suggest(fixture.queue, kernel, 1, SIZES(SIZE_MAX), SIZES(8), size));
+    EXPECT_ERROR(CL_INVALID_GLOBAL_WORK_SIZE, suggest(fixture.queue, kernel, 1, NULL, NULL, size));
+    EXPECT_ERROR(CL_INVALID_GLOBAL_WORK_SIZE, suggest(fixture.queue, kernel, 2, NULL, SIZES(8, 0), size));
+    EXPECT_ERROR(CL_INVALID_VALUE, suggest(fixture.queue, kernel, 1, NULL, SIZES(8), NULL));
+    open_fixture();
+    EXPECT_ERROR(CL_INVALID_CONTEXT, suggest(fixture.queue, kernel, 1, NULL, SIZES(8), size));
 }

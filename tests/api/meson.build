@@ -1,6 +1,7 @@
 # Each is NAME.c.
 api_suites = [
   'buffers',
+  'device_addresses',
   'events',
   'first_kernel',
   'hardware_events',
@@ -15,6 +16,7 @@ api_suites = [
   'timer_events',
   'timer_processes',
   'tools',
+  'usm',
 ]
 
 foreach name : api_suites

@@ -3,9 +3,13 @@
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <jetcl/cl_3_1.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char *library_path(void)
 {
@@ -65,12 +69,28 @@ TEST(answers_every_device_query_of_opencl_3_0)
 {
     for (cl_device_info param = CL_DEVICE_TYPE; param <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
          param++) {
-        bool of_an_extension = param == 0x105F || (param >= 0x106A && param <= 0x106E);
+        bool of_an_extension = param == 0x105F;
         size_t size;
         cl_int code = clGetDeviceInfo(fixture.device, param, 0, NULL, &size);
         ck_assert_msg(code == (of_an_extension ? CL_INVALID_VALUE : CL_SUCCESS), "query %#x gave %d", param,
                       code);
     }
+}
+
+TEST_BARE(has_the_same_uuids_in_every_process)
+{
+    cl_uchar(*uuids)[2][CL_UUID_SIZE] =
+        mmap(NULL, 2 * sizeof *uuids, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t child = fork();
+    open_fixture();
+    EXPECT_OK(clGetDeviceInfo(fixture.device, CL_DEVICE_UUID, CL_UUID_SIZE, uuids[child == 0][0], NULL));
+    EXPECT_OK(clGetDeviceInfo(fixture.device, CL_DRIVER_UUID, CL_UUID_SIZE, uuids[child == 0][1], NULL));
+    if (child == 0)
+        _exit(0);
+    ck_assert_int_eq(waitpid(child, NULL, 0), child);
+    ck_assert_mem_eq(uuids[0], uuids[1], sizeof uuids[0]);
+    ck_assert_mem_ne(uuids[0][0], uuids[0][1], CL_UUID_SIZE);
+    ck_assert(!QUERY(cl_bool, clGetDeviceInfo, fixture.device, CL_DEVICE_LUID_VALID));
 }
 
 TEST(has_what_opencl_1_2_asks_of_double)
