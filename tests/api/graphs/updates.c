@@ -305,9 +305,16 @@ TEST(an_update_that_needs_too_much_local_memory_changes_nothing)
     cl_mutable_command_khr first = record_launch(buffer, kernel, 1),
                            second = record_launch(buffer, kernel, 1);
     finalize(buffer);
+    cl_program program = QUERY(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+    cl_uint program_references = QUERY(cl_uint, clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT);
+    cl_uint memory_references = QUERY(cl_uint, clGetMemObjectInfo, x, CL_MEM_REFERENCE_COUNT);
+
     cl_mutable_dispatch_arg_khr huge = {2, (size_t)1 << 40, NULL};
     EXPECT_REFUSAL(CL_OUT_OF_RESOURCES, "local memory",
                    UPDATE(buffer, {first, SETTING(1, 10)}, {second, .num_args = 1, .arg_list = &huge}));
+    ck_assert_uint_eq(QUERY(cl_uint, clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT),
+                      program_references);
+    ck_assert_uint_eq(QUERY(cl_uint, clGetMemObjectInfo, x, CL_MEM_REFERENCE_COUNT), memory_references);
     replay(buffer);
     EXPECT_BUFFER(x, int, 2);
 }
