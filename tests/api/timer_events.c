@@ -447,3 +447,39 @@ TEST(timer_refuses_bad_arguments)
     EXPECT_ERROR(CL_INVALID_VALUE, get_duration(timer, CL_TRUE, CL_TIME_UNIT_SECONDS_JETCL, NULL));
     EXPECT_ERROR(CL_INVALID_VALUE, EXTENSION(clGetQueueTimerInfoJETCL)(timer, 0, 0, NULL, NULL));
 }
+
+struct tool {
+    cl_queue_timer_jetcl timer;
+    cl_int results[2];
+    cl_ulong times[2];
+};
+
+static void CL_CALLBACK time_command(const cl_notice_jetcl *notice, void *user_data)
+{
+    struct tool *tool = user_data;
+    bool has_ended = notice->kind == CL_NOTICE_COMMAND_ENDED_JETCL;
+    tool->results[has_ended] = (has_ended ? stop_timer : start_timer)(tool->timer, notice);
+    tool->times[has_ended] = notice->time;
+}
+
+TEST(timer_follows_the_notices_of_its_own_queue_alone)
+{
+    struct tool tool = {.timer = make_timer(), .results = {1, 1}};
+    cl_mem buffer = make_buffer(1 << 20, NULL);
+    EXPECT_OK(EXTENSION(clSubscribeJETCL)(fixture.platform,
+                                          CL_NOTICE_COMMAND_STARTED_JETCL | CL_NOTICE_COMMAND_ENDED_JETCL,
+                                          time_command, &tool, NULL));
+    EXPECT_OK(clEnqueueFillBuffer(fixture.queue, buffer, "x", 1, 0, 1 << 20, 0, NULL, NULL));
+    EXPECT_OK(clFinish(fixture.queue));
+    EXPECT_OK(tool.results[0]);
+    EXPECT_OK(tool.results[1]);
+    double expected = (double)(tool.times[1] - tool.times[0]);
+    ck_assert_double_eq(duration_in(tool.timer, CL_TIME_UNIT_NANOSECONDS_JETCL), expected);
+
+    cl_command_queue other = make_queue(0);
+    EXPECT_OK(clEnqueueFillBuffer(other, buffer, "x", 1, 0, 1 << 20, 0, NULL, NULL));
+    EXPECT_OK(clFinish(other));
+    EXPECT_ERROR(CL_INVALID_COMMAND_QUEUE, tool.results[0]);
+    EXPECT_ERROR(CL_INVALID_COMMAND_QUEUE, tool.results[1]);
+    ck_assert_double_eq(duration_in(tool.timer, CL_TIME_UNIT_NANOSECONDS_JETCL), expected);
+}
