@@ -114,12 +114,14 @@ static void make_loops(struct jet_kernel *kernel)
         if (function != kernel->entry && !LLVMIsDeclaration(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
     jet_run_module_passes(ir, "globaldce");
-    jet_unlock_local_atomics(ir, kernel->entry);
+    JET_EACH_VALUE (function, kernel->drivers)
+        jet_unlock_local_atomics(ir, function);
 }
 
 static void clean_up(struct jet_kernel *kernel)
 {
-    jet_run_passes(kernel->ir, kernel->entry, kernel->optimize ? entry_passes : "sroa");
+    JET_EACH_VALUE (function, kernel->drivers)
+        jet_run_passes(kernel->ir, function, kernel->optimize ? entry_passes : "sroa");
 }
 
 static void export_bytes(struct jet_ir *ir, const char *name, const void *data, size_t size)
@@ -138,12 +140,14 @@ static void lower(struct jet_kernel *kernel)
         if (!LLVMIsDeclaration(function))
             jet_promote_half(ir, function);
     if (!ir->target->unit.has_mask_registers && kernel->traits.lanes > 1)
-        jet_widen_masks(ir, kernel->entry);
+        JET_EACH_VALUE (function, kernel->drivers)
+            jet_widen_masks(ir, function);
     JET_EACH_FUNCTION (function, ir->module) {
         if (LLVMIsDeclaration(function))
             continue;
         jet_lower_sleef(ir, function);
         jet_relax_alignment(ir, function);
+        jet_cut_long_blocks(ir, function);
         /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "min-legal-vector-width");
     }

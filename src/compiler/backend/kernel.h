@@ -58,6 +58,8 @@ struct jet_kernel {
 
     LLVMValueRef body;
     LLVMValueRef entry;
+    struct jet_values
+        drivers; /* the functions that hold the regions in the end: the entry, and those it calls */
     struct jet_values local_variables; /* as globals, until the body is flat */
     uint32_t *local_offsets;
     bool has_barriers;

@@ -3,6 +3,7 @@ backend_sources = files(
   '../bridge/transform.cpp',
   '../passes/aliasing.c',
   '../passes/barriers.c',
+  '../passes/cut_long_blocks.c',
   '../passes/fix_contraction.c',
   '../passes/flatten.c',
   '../passes/guard_division.c',

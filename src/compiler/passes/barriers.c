@@ -12,6 +12,8 @@
 enum {
     /* Code that regions share is copied into each, unless this many instructions follow it. */
     MAX_SHARED_INSTRUCTIONS = 200,
+    /* Taking a region out of a function costs as much as all of it, so one with more is halved first. */
+    MAX_REGIONS_AT_ONCE = 32,
 };
 
 static void analyze_group(struct jet_split *s)
@@ -216,6 +218,51 @@ static void analyze(struct jet_split *s)
     index_blocks(s);
 }
 
+/* A copy of the rewired function that has only the regions from `first` up to `end`. */
+static LLVMValueRef copy_regions(struct jet_ir *ir, LLVMValueRef function, unsigned first, unsigned end)
+{
+    LLVMValueRef copy = jet_llvm_specialize(function, NULL, NULL);
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(copy);
+    LLVMValueRef old = LLVMGetBasicBlockTerminator(entry);
+    LLVMPositionBuilderBefore(ir->builder, old);
+    LLVMValueRef choice =
+        LLVMBuildSwitch(ir->builder, LLVMGetOperand(old, 0), LLVMGetSwitchDefaultDest(old), end - first);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(old); i++) {
+        LLVMValueRef number = LLVMGetSwitchCaseValue(old, i);
+        uint64_t region = LLVMConstIntGetZExtValue(number);
+        if (region == first)
+            LLVMSetSuccessor(choice, 0, LLVMGetSuccessor(old, i));
+        else if (region > first && region < end)
+            LLVMAddCase(choice, number, LLVMGetSuccessor(old, i));
+    }
+    LLVMInstructionEraseFromParent(old);
+    jet_llvm_remove_unreachable_blocks(copy);
+    jet_run_passes(ir, copy, "dce");
+    return copy;
+}
+
+static void take_out_regions(struct jet_kernel *kernel, LLVMValueRef function, unsigned first, unsigned end)
+{
+    struct jet_ir *ir = kernel->ir;
+    if (end - first > MAX_REGIONS_AT_ONCE) {
+        unsigned bounds[] = {first, (first + end) / 2, end};
+        for (unsigned i = 0; i < 2; i++) {
+            LLVMValueRef half = copy_regions(ir, function, bounds[i], bounds[i + 1]);
+            take_out_regions(kernel, half, bounds[i], bounds[i + 1]);
+            LLVMDeleteFunction(half);
+        }
+        return;
+    }
+    for (unsigned i = first; i < end; i++) {
+        LLVMValueRef region =
+            jet_llvm_specialize(function, LLVMGetParam(function, JET_REGION), jet_i32(ir, i));
+        LLVMSetValueName2(region, "region", sizeof "region" - 1);
+        jet_run_passes(ir, region, "mem2reg");
+        jet_drop_idle_saves(ir, region);
+        kernel->regions[i].scalar = region;
+    }
+}
+
 void jet_split_at_barriers(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
@@ -236,13 +283,5 @@ void jet_split_at_barriers(struct jet_kernel *kernel)
     for (unsigned i = 0; i < s.count; i++)
         find_successors(&s, &kernel->regions[i], i ? jet_flow_index(&s.group.flow, s.starts[i]) : 0);
     rewire(&s);
-
-    for (unsigned i = 0; i < s.count; i++) {
-        LLVMValueRef function =
-            jet_llvm_specialize(kernel->body, LLVMGetParam(kernel->body, JET_REGION), jet_i32(ir, i));
-        LLVMSetValueName2(function, "region", sizeof "region" - 1);
-        jet_run_passes(ir, function, "mem2reg");
-        jet_drop_idle_saves(ir, function);
-        kernel->regions[i].scalar = function;
-    }
+    take_out_regions(kernel, kernel->body, 0, s.count);
 }

@@ -7,7 +7,7 @@
 #include "compiler/backend/kernel.h"
 
 enum {
-    /* Deeper than any program without recursion, which the front end refuses. */
+    /* Deeper than any real program: the front end refuses recursion. */
     MAX_CALL_DEPTH = 10000,
 };
 
@@ -68,7 +68,7 @@ void jet_flatten_body(struct jet_kernel *kernel)
     struct jet_ir *ir = kernel->ir;
     for (unsigned depth = 0; ir->failure.size == 0; depth++) {
         if (depth == MAX_CALL_DEPTH)
-            jet_ir_fail(ir, "calls are nested too deeply", NULL);
+            jet_ir_fail(ir, "calls are nested deeper than the limit of 10000", NULL);
         if (inline_one_level(kernel, false))
             continue;
         pass_local_variables(kernel);

@@ -4,6 +4,7 @@
 #include "compiler/backend/ir.h"
 
 void jet_guard_division(struct jet_ir *ir, LLVMValueRef function);
+void jet_cut_long_blocks(struct jet_ir *ir, LLVMValueRef function);
 void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function);
 void jet_normalize_addresses(struct jet_ir *ir, LLVMValueRef function);
 void jet_promote_half(struct jet_ir *ir, LLVMValueRef function);

@@ -6,13 +6,18 @@
  *         if the rest of the row has nothing to do: next row
  *         general(x), x += lanes, and try the fast way again
  *
- * Leaves: every region inlined.
+ * Leaves: every region inlined, into the entry point or, if there are very many, into a function each.
  */
 #include "compiler/backend/kernel.h"
 #include "support/arith.h"
 #include "support/storage.h"
 
 #include <stddef.h>
+
+enum {
+    /* LLVM's work on one function grows faster than its number of loops. */
+    MAX_REGIONS_IN_ENTRY = 48,
+};
 
 struct driver {
     struct jet_kernel *kernel;
@@ -23,6 +28,7 @@ struct driver {
     unsigned argument_count;
     unsigned order[3]; /* the dimensions of lanes, of rows, and the third */
     LLVMValueRef private_memory;
+    LLVMValueRef along_run;
     LLVMValueRef first_id[3];
     LLVMValueRef size[3]; /* of the tile, as i32 */
     struct jet_values calls;
@@ -100,7 +106,6 @@ static void load_launch(struct driver *d)
     set_argument(d, JET_DIMENSIONS, LAUNCH_NUMBER(d, dimensions, 0));
     d->arguments[JET_REGION] = jet_i32(d->ir, 0);
     d->arguments[JET_STATE_IN] = build_bytes(d, d->kernel->state_size, "state.in");
-    d->arguments[JET_STATE_OUT] = build_bytes(d, d->kernel->state_size, "state.out");
     d->arguments[JET_LAUNCH] = d->launch;
     d->private_memory = LAUNCH_POINTER(d, private_memory);
     load_kernel_arguments(d);
@@ -110,6 +115,7 @@ static void enter_tile(struct driver *d, LLVMValueRef along_run)
 {
     struct jet_ir *ir = d->ir;
     const struct jet_kernel *kernel = d->kernel;
+    d->along_run = along_run;
     for (unsigned k = 0; k < 3; k++) {
         unsigned known = kernel->is_linear ? kernel->facts.local_size[k] : jet_known_tile_size(kernel, k);
         LLVMValueRef tile = kernel->facts.flat[k] ? jet_i64(ir, 0) : LAUNCH_NUMBER(d, first_tile, k);
@@ -314,11 +320,71 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
 
 static void run_region(struct driver *d, const struct jet_region *region)
 {
+    LLVMValueRef state = d->arguments[JET_STATE_OUT];
+    if (region != d->kernel->regions)
+        LLVMBuildMemCpy(d->builder, d->arguments[JET_STATE_IN], 8, state, 8,
+                        jet_i64(d->ir, (int64_t)d->kernel->state_size));
+    if (d->kernel->has_barriers)
+        jet_build_store(d->ir, jet_i32(d->ir, 0), state, 4);
     struct jet_loop planes = jet_begin_loop(d->ir, d->size[d->order[2]], 1, "z");
     struct jet_loop rows = jet_begin_loop(d->ir, d->size[d->order[1]], region->rows, "y");
     run_row(d, region, (struct place){.y = rows.index, .z = planes.index});
     jet_end_loop(d->ir, &rows);
     jet_end_loop(d->ir, &planes);
+}
+
+/* Starts a function whose first parameter is the launch. The caller sets JET_STATE_OUT. */
+static struct driver begin_driver(struct jet_kernel *kernel, const char *name, LLVMTypeRef *parameters,
+                                  unsigned count)
+{
+    struct jet_ir *ir = kernel->ir;
+    LLVMValueRef function =
+        LLVMAddFunction(ir->module, name, LLVMFunctionType(ir->nothing, parameters, count, false));
+    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "nounwind");
+    jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, "no-builtins");
+    jet_add_attribute(ir, function, 1, "noalias");
+    jet_add_attribute(ir, function, 1, "readonly");
+    jet_values_add(ir, &kernel->drivers, function);
+
+    unsigned lane_dimension = kernel->traits.lane_dimension;
+    struct driver d = {
+        .kernel = kernel,
+        .ir = ir,
+        .builder = ir->builder,
+        .launch = LLVMGetParam(function, 0),
+        .argument_count = LLVMCountParams(kernel->body),
+        .order = {lane_dimension, kernel->row_dimension, 3 - lane_dimension - kernel->row_dimension},
+    };
+    d.arguments = JET_NEW(ir, LLVMValueRef, d.argument_count + 1);
+    LLVMPositionBuilderAtEnd(d.builder, LLVMAppendBasicBlockInContext(ir->context, function, "entry"));
+    load_launch(&d);
+    return d;
+}
+
+static LLVMValueRef end_driver(struct driver *d)
+{
+    LLVMBuildRetVoid(d->builder);
+    JET_EACH_VALUE (call, d->calls)
+        if (!jet_llvm_inline(call))
+            jet_ir_fail(d->ir, "cannot inline", call);
+    return LLVMGetParamParent(d->launch);
+}
+
+static void run_region_apart(struct driver *caller, const struct jet_region *region)
+{
+    struct jet_ir *ir = caller->ir;
+    LLVMBasicBlockRef place = LLVMGetInsertBlock(ir->builder);
+    struct driver d =
+        begin_driver(caller->kernel, "loops", (LLVMTypeRef[]){ir->pointer, ir->i64, ir->pointer}, 3);
+    LLVMValueRef function = LLVMGetParamParent(d.launch);
+    jet_add_attribute(ir, function, 3, "noalias");
+    d.arguments[JET_STATE_OUT] = LLVMGetParam(function, 2);
+    enter_tile(&d, LLVMGetParam(function, 1));
+    run_region(&d, region);
+    end_driver(&d);
+    LLVMPositionBuilderAtEnd(ir->builder, place);
+    jet_build_call(ir, function,
+                   (LLVMValueRef[]){caller->launch, caller->along_run, caller->arguments[JET_STATE_OUT]});
 }
 
 static void run_regions(struct driver *d)
@@ -332,14 +398,12 @@ static void run_regions(struct driver *d)
 
     for (unsigned i = 0; i < kernel->region_count; i++) {
         const struct jet_region *region = &kernel->regions[i];
-        if (i > 0) {
+        if (i > 0)
             LLVMPositionBuilderAtEnd(d->builder, starts[i]);
-            LLVMBuildMemCpy(d->builder, d->arguments[JET_STATE_IN], 8, state, 8,
-                            jet_i64(ir, (int64_t)kernel->state_size));
-        }
-        if (kernel->has_barriers)
-            jet_build_store(ir, jet_i32(ir, 0), state, 4);
-        run_region(d, region);
+        if (kernel->region_count > MAX_REGIONS_IN_ENTRY)
+            run_region_apart(d, region);
+        else
+            run_region(d, region);
         if (region->successor_count <= 1) {
             LLVMBuildBr(d->builder, starts[region->successor_count ? region->successors[0] : 0]);
             continue;
@@ -357,34 +421,12 @@ LLVMValueRef jet_build_entry(struct jet_kernel *kernel)
     struct jet_ir *ir = kernel->ir;
     struct jet_bytes name = {0};
     jet_bytes_printf(&name, JET_ENTRY_PREFIX "%s", kernel->info->name);
-    LLVMValueRef entry =
-        LLVMAddFunction(ir->module, name.data, LLVMFunctionType(ir->nothing, &ir->pointer, 1, false));
+    struct driver d = begin_driver(kernel, name.data, &ir->pointer, 1);
     jet_bytes_free(&name);
-    jet_add_attribute(ir, entry, LLVMAttributeFunctionIndex, "nounwind");
-    jet_add_attribute(ir, entry, LLVMAttributeFunctionIndex, "no-builtins");
-    jet_add_attribute(ir, entry, 1, "noalias");
-    jet_add_attribute(ir, entry, 1, "readonly");
-
-    unsigned lane_dimension = kernel->traits.lane_dimension;
-    struct driver d = {
-        .kernel = kernel,
-        .ir = ir,
-        .builder = ir->builder,
-        .launch = LLVMGetParam(entry, 0),
-        .argument_count = LLVMCountParams(kernel->body),
-        .order = {lane_dimension, kernel->row_dimension, 3 - lane_dimension - kernel->row_dimension},
-    };
-    d.arguments = JET_NEW(ir, LLVMValueRef, d.argument_count + 1);
-    LLVMPositionBuilderAtEnd(d.builder, LLVMAppendBasicBlockInContext(ir->context, entry, "entry"));
-    load_launch(&d);
+    d.arguments[JET_STATE_OUT] = build_bytes(&d, kernel->state_size, "state.out");
     struct jet_loop tiles = jet_begin_loop(ir, LAUNCH_NUMBER(&d, tile_run, 0), 1, "tile");
     enter_tile(&d, tiles.index);
     run_regions(&d);
     jet_end_loop(ir, &tiles);
-    LLVMBuildRetVoid(d.builder);
-
-    for (size_t i = 0; i < d.calls.count; i++)
-        if (!jet_llvm_inline(d.calls.items[i]))
-            jet_ir_fail(ir, "cannot inline", d.calls.items[i]);
-    return entry;
+    return end_driver(&d);
 }

@@ -134,6 +134,19 @@ TEST_LOOP(refuses_a_launch, JET_COUNT(launches))
     ck_assert_int_eq(result_of(STORING("7"), ""), 7);
 }
 
+TEST(refuses_calls_that_nest_too_deeply)
+{
+    struct jet_bytes source = {0};
+    jet_bytes_printf(&source, "void f0(global int *out) { *out = 1; }\n");
+    for (int depth = 1; depth <= 10000; depth++)
+        jet_bytes_printf(&source, "void f%d(global int *out) { f%d(out); }\n", depth, depth - 1);
+    jet_bytes_printf(&source, "kernel void k(global int *out) { f10000(out); }");
+    cl_kernel kernel = build_kernel(jet_bytes_text(&source), "");
+    SET_ARGS(kernel, ARG(make_buffer(sizeof(int), NULL)));
+    EXPECT_ERROR(CL_OUT_OF_RESOURCES, clEnqueueTask(fixture.queue, kernel, 0, NULL, NULL));
+    EXPECT_CONTAINS(take_messages(), "nested deeper than the limit of 10000");
+}
+
 TEST_LOOP(runs_with_the_largest_array, 2)
 {
     const char *options[] = {"-DATTRIBUTE= -DSPACE=private -DSIZE=64<<20",
