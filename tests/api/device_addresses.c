@@ -4,6 +4,7 @@
 #include <jetcl/cl_3_1.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const cl_mem_properties with_address[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE, 0};
@@ -112,6 +113,9 @@ static const char *const other_ways[] = {
     "((union { ulong number; global int *pointer; }){address}).pointer",
     "(global int *)vload2(0, numbers).y",
     "remembered",
+    "(global int *)ADDRESS",
+    "(global int *)ADDRESS + get_global_id(1)",
+    "fixed[0]",
     "(global int *)((global char *)0 + address)",
     "fixed[get_global_id(1)]",
 };
@@ -190,24 +194,25 @@ TEST(tells_pointers_into_one_allocation_from_those_into_two)
     }
 }
 
+/* Of bytes, which no instruction gathers: each lane's address is made from its offset. */
 TEST(gathers_before_a_pointer_into_an_allocation)
 {
     enum {
         COUNT = 256
     };
+    setenv("JETCL_WIDTH", "8", true);
     cl_kernel kernel =
-        build_kernel(SOURCE(kernel void k(global int *out, global int *middle, global int *steps) {
-                         size_t i = get_global_id(0);
-                         out[i] = middle[steps[i]] + middle[(int)i - 128];
+        build_kernel(SOURCE(kernel void k(global int *out, global uchar *middle, global int *steps) {
+                         out[get_global_id(0)] = middle[steps[get_global_id(0)]];
                      }),
                      "");
-    int *table = clSVMAlloc(fixture.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, COUNT * sizeof(int), 0);
+    cl_uchar *table = clSVMAlloc(fixture.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, COUNT, 0);
     int steps[COUNT];
     int expected[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        table[i] = i;
-        steps[i] = i * 7 % COUNT - COUNT / 2;
-        expected[i] = i * 7 % COUNT + i;
+        table[i] = (cl_uchar)i;
+        expected[i] = i * 7 % COUNT;
+        steps[i] = expected[i] - COUNT / 2;
     }
     cl_mem out = make_buffer(sizeof expected, NULL);
     SET_ARGS(kernel, ARG(out), ARG(out), ARG(make_buffer(sizeof steps, steps)));

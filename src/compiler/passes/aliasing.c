@@ -19,9 +19,23 @@ static bool holds_pointers(LLVMTypeRef type)
     }
 }
 
+/* A device address can be a number in the source, too. */
+static bool makes_pointer_of_number(LLVMValueRef value)
+{
+    if (LLVMIsAIntToPtrInst(value) ||
+        (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMIntToPtr))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, (unsigned)i);
+        if (LLVMIsAConstant(operand) && !LLVMIsAGlobalValue(operand) && makes_pointer_of_number(operand))
+            return true;
+    }
+    return false;
+}
+
 static bool hides_pointer(LLVMValueRef instruction)
 {
-    if (LLVMIsAIntToPtrInst(instruction))
+    if (makes_pointer_of_number(instruction))
         return true;
     return LLVMIsALoadInst(instruction) && holds_pointers(LLVMTypeOf(instruction)) &&
            !jet_parameter_has(jet_find_object(LLVMGetOperand(instruction, 0)), JET_ATTRIBUTE_IMAGE);

@@ -2,6 +2,7 @@
 
 #include "compiler/image_view.h"
 #include "core/memory.h"
+#include "core/svm.h"
 
 #include <string.h>
 
@@ -27,12 +28,39 @@ static void gather_range_facts(const struct jet_range *range, struct jet_launch_
                         (range->global_size[1] >= LONG_ROW || range->global_size[2] >= LONG_ROW);
 }
 
-static void note_overlaps(const cl_mem *memories, uint32_t index, struct jet_launch_facts *facts)
+/* The memory that an argument can reach. */
+struct extent {
+    uintptr_t start;
+    size_t size; /* 0 if there is none, or if nobody knows it */
+};
+
+static uintptr_t value_of(const struct jet_kernel_event *launch, uint32_t index)
 {
-    cl_mem memory = memories[index];
+    uintptr_t value;
+    memcpy(&value, launch->args + launch->kernel->info->args[index].offset, sizeof value);
+    return value;
+}
+
+/* A pointer that is given by its address may move all over the allocation that holds it. */
+static struct extent extent_of(const struct jet_kernel_event *launch, uint32_t index)
+{
+    cl_mem memory = launch->memories[index];
+    if (memory)
+        return (struct extent){(uintptr_t)memory->data, memory->size};
+    if (launch->kernel->info->args[index].kind != JET_ARG_POINTER || !value_of(launch, index))
+        return (struct extent){0};
+    struct jet_allocation allocation =
+        jet_allocation_find(launch->kernel->context, (const void *)value_of(launch, index));
+    return (struct extent){(uintptr_t)allocation.start, allocation.size};
+}
+
+/* `known` has the extents of the first arguments, which saves looking them up again. */
+static void note_overlaps(const struct jet_kernel_event *launch, const struct extent *known, uint32_t index,
+                          struct extent extent, struct jet_launch_facts *facts)
+{
     for (uint32_t i = 0; i < index; i++) {
-        if (!memories[i] || memories[i]->data >= memory->data + memory->size ||
-            memory->data >= memories[i]->data + memories[i]->size)
+        struct extent other = i < JET_KNOWN_VALUES ? known[i] : extent_of(launch, i);
+        if (other.start >= extent.start + extent.size || extent.start >= other.start + other.size)
             continue;
         if (index < JET_KNOWN_VALUES)
             facts->overlapping |= UINT32_C(1) << i | UINT32_C(1) << index;
@@ -44,25 +72,30 @@ static void note_overlaps(const cl_mem *memories, uint32_t index, struct jet_lau
 static void gather_argument_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
 {
     const struct jet_kernel_info *info = launch->kernel->info;
+    struct extent known[JET_KNOWN_VALUES];
     unsigned handle_count = 0;
     facts->knows_handles = true;
     facts->small_buffers = true;
     facts->disjoint_buffers = true;
     for (uint32_t i = 0; i < info->arg_count; i++) {
+        struct extent extent = extent_of(launch, i);
+        if (i < JET_KNOWN_VALUES)
+            known[i] = extent;
         enum jet_arg_kind kind = info->args[i].kind;
         if (kind == JET_ARG_VALUE || kind == JET_ARG_LOCAL)
             continue;
-        uintptr_t value;
-        memcpy(&value, launch->args + info->args[i].offset, sizeof value);
+        uintptr_t value = value_of(launch, i);
         if (kind != JET_ARG_POINTER && handle_count < JET_KNOWN_HANDLES)
             facts->handles[handle_count++] =
                 kind == JET_ARG_IMAGE ? ((const struct jet_image_view *)value)->format : (uint32_t)value;
 
-        if (launch->memories[i]) {
-            facts->small_buffers &= launch->memories[i]->size < JET_SMALL_LIMIT;
-            note_overlaps(launch->memories, i, facts);
+        if (extent.size > 0) {
+            /* Offsets from a small argument are unsigned, so it must be at the start. */
+            facts->small_buffers &=
+                extent.size < JET_SMALL_LIMIT && (launch->memories[i] || value == extent.start);
+            note_overlaps(launch, known, i, extent, facts);
         } else if (kind == JET_ARG_POINTER && value) {
-            /* Shared virtual memory, of unknown extent. */
+            /* Memory of the system's allocator. */
             facts->small_buffers = false;
             facts->disjoint_buffers = false;
         }
