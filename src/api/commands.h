@@ -23,10 +23,6 @@ cl_int jet_issue_copy_buffer_to_image(cl_command_queue queue, cl_mem buffer, cl_
                                       const struct jet_enqueue *how);
 cl_int jet_issue_fill_image(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin,
                             const size_t *region, const struct jet_enqueue *how);
-cl_int jet_issue_svm_memcpy(cl_command_queue queue, void *target, const void *source, size_t size,
-                            const struct jet_enqueue *how);
-cl_int jet_issue_svm_mem_fill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
-                              size_t size, const struct jet_enqueue *how);
 
 /* The handles of a launch. The kernel event checks the rest. */
 cl_int jet_check_launch(cl_command_queue queue, cl_kernel kernel, const struct jet_enqueue *how);

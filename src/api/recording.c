@@ -4,6 +4,7 @@
 #include "api/command_buffer.h"
 #include "api/commands.h"
 #include "api/mutable_command.h"
+#include "api/pointer_transfer.h"
 #include "core/commands/marker_event.h"
 
 /* The parameters that begin and end every clCommand call. */
@@ -146,7 +147,7 @@ cl_int jet_api_command_svm_memcpy(LEADING_PARAMETERS, void *target, const void *
     cl_int error = CHECK();
     if (error != CL_SUCCESS)
         return error;
-    return jet_issue_svm_memcpy(buffer->graph->queue, target, source, size, HOW);
+    return jet_issue_pointer_copy(buffer->graph->queue, CL_COMMAND_SVM_MEMCPY, target, source, size, HOW);
 }
 
 cl_int jet_api_command_svm_mem_fill(LEADING_PARAMETERS, void *pointer, const void *pattern,
@@ -155,7 +156,8 @@ cl_int jet_api_command_svm_mem_fill(LEADING_PARAMETERS, void *pointer, const voi
     cl_int error = CHECK();
     if (error != CL_SUCCESS)
         return error;
-    return jet_issue_svm_mem_fill(buffer->graph->queue, pointer, pattern, pattern_size, size, HOW);
+    return jet_issue_pointer_fill(buffer->graph->queue, CL_COMMAND_SVM_MEMFILL, pointer, pattern,
+                                  pattern_size, size, HOW);
 }
 
 cl_int jet_api_command_nd_range_kernel(LEADING_PARAMETERS, cl_kernel kernel, cl_uint dimensions,

@@ -85,12 +85,6 @@ struct jet_allocation jet_allocation_find(cl_context context, const void *pointe
     return allocation;
 }
 
-void *jet_svm_allocate(cl_context context, size_t size, size_t alignment)
-{
-    return jet_allocation_create(context, (struct jet_allocation){.size = size, .kind = JET_SVM_ALLOCATION},
-                                 alignment);
-}
-
 void jet_svm_free(cl_context context, void *pointer)
 {
     if (pointer && !jet_allocation_destroy(context, pointer, JET_SVM_ALLOCATION))

@@ -30,8 +30,7 @@ bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocati
 /* The allocation that holds `pointer`; all zeros if there is none. */
 struct jet_allocation jet_allocation_find(cl_context context, const void *pointer);
 
-void *jet_svm_allocate(cl_context context, size_t size, size_t alignment);
-/* A pointer that did not come from jet_svm_allocate is reported and left alone. */
+/* A pointer that does not start an SVM allocation is reported and left alone. */
 void jet_svm_free(cl_context context, void *pointer);
 /* The bytes from `pointer` to the end of the allocation that holds it; 0 if there is none. */
 size_t jet_svm_room(cl_context context, const void *pointer);
