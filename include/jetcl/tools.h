@@ -69,7 +69,8 @@ typedef struct _cl_command_notice_jetcl {
     cl_int status;           /* its execution status; at its end, CL_COMPLETE or an error */
     const char *kernel_name; /* NULL unless it launches a kernel */
     cl_uint width;           /* how many of the kernel's work-items run at once in SIMD lanes */
-    /* When it is enqueued: the command ids of its wait list, or of its node's predecessors. */
+    /* When it is enqueued: the command ids of its wait list, or of its node's predecessors. The order that an
+     * in-order queue or graph implies is not listed. */
     cl_uint num_dependencies;
     const cl_ulong *dependencies;
     /* When it is worked on: since when this thread has. When it ends: when it started. Otherwise, or if it

@@ -36,11 +36,17 @@ static cl_uint list_predecessors(const struct jet_node *node, cl_ulong first_id,
     return node->predecessor_count;
 }
 
-static cl_notice_jetcl queue_notice(cl_notice_kind_jetcl kind, size_t size, uint64_t time,
-                                    cl_command_queue queue)
+/* Member by member, here and below: gcc would build a whole struct elsewhere, and stall on copying it. */
+static void set_notice(cl_notice_jetcl *notice, cl_notice_kind_jetcl kind, size_t size, uint64_t time,
+                       cl_command_queue queue, uint64_t graph_id, uint64_t node_id)
 {
-    return (cl_notice_jetcl){
-        .kind = kind, .size = size, .time = time, .device_id = queue->device->id, .queue_id = queue->id};
+    notice->kind = kind;
+    notice->size = size;
+    notice->time = time;
+    notice->device_id = queue->device->id;
+    notice->queue_id = queue->id;
+    notice->graph_id = graph_id;
+    notice->node_id = node_id;
 }
 
 static const struct jet_kernel_event *launch_of(cl_event command)
@@ -48,23 +54,21 @@ static const struct jet_kernel_event *launch_of(cl_event command)
     return command ? jet_as_kernel_event(command) : NULL;
 }
 
-static cl_command_notice_jetcl describe_run(cl_notice_kind_jetcl kind, const struct jet_run *run,
-                                            cl_int status, uint64_t time)
+static void describe_run(cl_command_notice_jetcl *record, cl_notice_kind_jetcl kind,
+                         const struct jet_run *run, cl_int status, uint64_t time)
 {
     const struct jet_kernel_event *launch = launch_of(run->command);
-    cl_command_notice_jetcl record = {
-        .notice = queue_notice(kind, sizeof record, time, run->queue),
-        .command_id = run->id,
-        .submission_id = run->submission,
-        .command_type = run->command->command_type,
-        .status = status,
-        .kernel_name = launch ? launch->kernel->info->name : NULL,
-        .width = launch ? launch->width : 0,
-        .start_time = time,
-    };
-    record.notice.graph_id = run->graph;
-    record.notice.node_id = run->submission ? run->node + 1 : 0;
-    return record;
+    set_notice(&record->notice, kind, sizeof *record, time, run->queue, run->graph,
+               run->submission ? run->node + 1 : 0);
+    record->command_id = run->id;
+    record->submission_id = run->submission;
+    record->command_type = run->command->command_type;
+    record->status = status;
+    record->kernel_name = launch ? launch->kernel->info->name : NULL;
+    record->width = launch ? launch->width : 0;
+    record->num_dependencies = 0;
+    record->dependencies = NULL;
+    record->start_time = time;
 }
 
 static void command_enqueued(cl_event command, const struct jet_enqueue *how)
@@ -74,8 +78,8 @@ static void command_enqueued(cl_event command, const struct jet_enqueue *how)
     struct jet_run run = {.id = command->id, .command = command, .queue = command->queue};
     if (command->ops->describe)
         command->ops->describe(command, &run);
-    cl_command_notice_jetcl record =
-        describe_run(CL_NOTICE_COMMAND_ENQUEUED_JETCL, &run, CL_QUEUED, jet_clock_ns());
+    cl_command_notice_jetcl record;
+    describe_run(&record, CL_NOTICE_COMMAND_ENQUEUED_JETCL, &run, CL_QUEUED, jet_clock_ns());
 
     struct id_list list;
     id_list_init(&list, how->wait_count);
@@ -92,15 +96,16 @@ static void command_started(const struct jet_run *run)
     if (jet_notice_is_wanted(CL_NOTICE_COMMAND_STARTED_JETCL | CL_NOTICE_COMMAND_ENDED_JETCL))
         *run->note = jet_clock_ns();
     if (*run->note && jet_notice_is_wanted(CL_NOTICE_COMMAND_STARTED_JETCL)) {
-        cl_command_notice_jetcl record =
-            describe_run(CL_NOTICE_COMMAND_STARTED_JETCL, run, CL_RUNNING, *run->note);
+        cl_command_notice_jetcl record;
+        describe_run(&record, CL_NOTICE_COMMAND_STARTED_JETCL, run, CL_RUNNING, *run->note);
         jet_notice_deliver(&record.notice);
     }
 }
 
 static void worked(const struct jet_run *run, uint64_t start, uint64_t end)
 {
-    cl_command_notice_jetcl record = describe_run(CL_NOTICE_COMMAND_WORKED_ON_JETCL, run, CL_RUNNING, end);
+    cl_command_notice_jetcl record;
+    describe_run(&record, CL_NOTICE_COMMAND_WORKED_ON_JETCL, run, CL_RUNNING, end);
     record.start_time = start;
     jet_notice_deliver(&record.notice);
 }
@@ -109,7 +114,8 @@ static void command_ended(const struct jet_run *run, cl_int status)
 {
     if (!jet_notice_is_wanted(CL_NOTICE_COMMAND_ENDED_JETCL))
         return;
-    cl_command_notice_jetcl record = describe_run(CL_NOTICE_COMMAND_ENDED_JETCL, run, status, jet_clock_ns());
+    cl_command_notice_jetcl record;
+    describe_run(&record, CL_NOTICE_COMMAND_ENDED_JETCL, run, status, jet_clock_ns());
     if (*run->note)
         record.start_time = *run->note;
     jet_notice_deliver(&record.notice);
@@ -144,9 +150,8 @@ static void code_made(const struct jet_code_report *report)
 static cl_graph_notice_jetcl graph_notice(cl_notice_kind_jetcl kind, const struct jet_graph *graph,
                                           cl_command_queue queue)
 {
-    cl_graph_notice_jetcl record = {.notice = queue_notice(kind, sizeof record, jet_clock_ns(), queue),
-                                    .num_nodes = graph->node_count};
-    record.notice.graph_id = graph->id;
+    cl_graph_notice_jetcl record = {.num_nodes = graph->node_count};
+    set_notice(&record.notice, kind, sizeof record, jet_clock_ns(), queue, graph->id, 0);
     return record;
 }
 
@@ -159,14 +164,12 @@ static cl_node_notice_jetcl describe_node(const struct jet_graph *graph, uint32_
     cl_notice_kind_jetcl kind =
         node->type == CL_COMMAND_BARRIER ? CL_NOTICE_AGGREGATE_NODE_ADDED_JETCL : CL_NOTICE_NODE_ADDED_JETCL;
     cl_node_notice_jetcl record = {
-        .notice = queue_notice(kind, sizeof record, time, graph->queue),
         .command_type = node->type,
         .num_predecessors = list_predecessors(node, 1, ids),
         .predecessors = ids,
         .kernel_name = launch ? launch->kernel->info->name : NULL,
     };
-    record.notice.graph_id = graph->id;
-    record.notice.node_id = index + 1;
+    set_notice(&record.notice, kind, sizeof record, time, graph->queue, graph->id, index + 1);
     return record;
 }
 
@@ -227,11 +230,11 @@ static void graph_submitted(const struct jet_graph *graph, cl_event command)
          i++) {
         const struct jet_node *node = &graph->nodes[i];
         struct jet_run run = {first_id + i, node->command, command->queue, command->id, graph->id, i, NULL};
-        cl_command_notice_jetcl record =
-            describe_run(CL_NOTICE_COMMAND_ENQUEUED_JETCL, &run, CL_QUEUED, whole.notice.time);
+        cl_command_notice_jetcl record;
+        describe_run(&record, CL_NOTICE_COMMAND_ENQUEUED_JETCL, &run, CL_QUEUED, whole.notice.time);
         struct id_list list;
         id_list_init(&list, node->predecessor_count);
-        record.num_dependencies = list_predecessors(node, first_id, list.ids);
+        record.num_dependencies = graph->in_order ? 0 : list_predecessors(node, first_id, list.ids);
         record.dependencies = list.ids;
         jet_notice_deliver(&record.notice);
         id_list_finish(&list);

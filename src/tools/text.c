@@ -30,25 +30,37 @@ static bool is_control(uint32_t character)
     return character < 0x20 || (character >= 0x7f && character < 0xa0);
 }
 
+static size_t plain_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~' && text[length] != '"' && text[length] != '\\')
+        length++;
+    return length;
+}
+
+static void append_json_character(struct jet_bytes *bytes, const char *text, size_t length,
+                                  uint32_t character)
+{
+    if (length == 0 || is_control(character))
+        jet_bytes_printf(bytes, "\\u%04x", length > 0 ? character : 0xfffd);
+    else
+        jet_bytes_printf(bytes, "%s%.*s", length == 1 ? "\\" : "", (int)length, text);
+}
+
 void jet_append_json_string(struct jet_bytes *bytes, const char *text)
 {
     jet_bytes_append(bytes, "\"", 1);
-    const char *plain = text;
     while (*text) {
-        uint32_t character;
-        size_t length = decode(text, &character);
-        if (length > 0 && !is_control(character) && character != '"' && character != '\\') {
-            text += length;
-            continue;
+        size_t length = plain_length(text);
+        if (length > 0) {
+            jet_bytes_append(bytes, text, length);
+        } else {
+            uint32_t character;
+            length = decode(text, &character);
+            append_json_character(bytes, text, length, character);
         }
-        jet_bytes_append(bytes, plain, text - plain);
-        if (*text == '"' || *text == '\\')
-            jet_bytes_printf(bytes, "\\%c", *text);
-        else
-            jet_bytes_printf(bytes, "\\u%04x", length > 0 ? character : 0xfffd);
-        plain = text += length > 0 ? length : 1;
+        text += length > 0 ? length : 1;
     }
-    jet_bytes_append(bytes, plain, text - plain);
     jet_bytes_append(bytes, "\"", 1);
 }
 

@@ -2,7 +2,6 @@
  * JETCL_TRACE: a timeline of commands, of the threads that ran them, and of compiles.
  * Beside tables of fixed size and one buffer of text, it holds only a record for each command in flight.
  */
-#include "support/arith.h"
 #include "support/clock.h"
 #include "tools/notice_text.h"
 #include "tools/shared_file.h"
@@ -24,23 +23,34 @@ enum {
     WRITE_SIZE = 128 << 10,
     /* What is older goes to the file with the next notice, so that a crash loses little. */
     WRITE_AGE_NS = 100000000,
+    /* On a thread's track, commands shorter than this, with shorter gaps, share a slice. */
+    SMALL_NS = 10000,
 };
 
 struct command {
     struct command *next;
-    cl_command_notice_jetcl record; /* of its enqueueing; its pointers lead into this allocation */
-    const char *name;               /* a JSON string */
-    cl_ulong start;                 /* 0 until it starts */
+    struct jet_slice_label label; /* the name follows the dependencies */
+    cl_ulong queue_id;
+    cl_ulong submission_id;
+    cl_ulong enqueue_time;
+    cl_ulong start; /* 0 until it starts */
+    bool is_graph;
     bool was_shared;
+    cl_uint dependency_count;
     cl_ulong dependencies[];
 };
 
 struct trace {
     struct jet_timeline timeline;
-    struct jet_bytes name, members; /* scratch */
+    struct jet_bytes name, quoted, members; /* scratch */
     cl_ulong last_write;
-    struct command *in_flight[TABLE_SIZE];
     struct {
+        struct jet_slice slice;
+        uint64_t count;
+        unsigned later_starts;
+    } small; /* the latest small commands, which may yet become more */
+    struct command *in_flight[TABLE_SIZE];
+    struct ended {
         cl_ulong id;
         struct jet_slice slice;
     } ended[TABLE_SIZE];
@@ -61,10 +71,22 @@ static void stop(const char *problem)
     stopped = true;
 }
 
+static void add_small_commands(void)
+{
+    static const char name[] = "\"small commands\"";
+    if (trace->small.count == 0)
+        return;
+    struct jet_slice_label label = {name, sizeof name - 1, .count = trace->small.count};
+    jet_timeline_add_slice(&trace->timeline, &trace->small.slice, &label);
+    trace->small.count = 0;
+}
+
 static void write_out(void)
 {
+    add_small_commands();
     struct jet_bytes *json = &trace->timeline.json;
-    bool lacks_memory = json->out_of_memory || trace->name.out_of_memory || trace->members.out_of_memory;
+    bool lacks_memory = json->out_of_memory || trace->name.out_of_memory || trace->quoted.out_of_memory ||
+                        trace->members.out_of_memory;
     const char *problem = lacks_memory ? "Out of memory" : jet_shared_file_add(&file, json->data, json->size);
     json->size = 0;
     if (problem)
@@ -77,40 +99,58 @@ static void clear(struct jet_bytes *scratch)
     jet_bytes_append(scratch, "", 0);
 }
 
-static const char *quote(const char *name)
+/* The name as a JSON string, until the next call. Commands often have the name of the one before. */
+static const struct jet_bytes *quote(const char *name)
 {
-    clear(&trace->name);
-    jet_append_json_string(&trace->name, name);
-    return jet_bytes_text(&trace->name);
+    if (!trace->quoted.data || strcmp(name, jet_bytes_text(&trace->name)) != 0) {
+        trace->name.size = trace->quoted.size = 0;
+        jet_bytes_append(&trace->name, name, strlen(name));
+        jet_append_json_string(&trace->quoted, name);
+    }
+    return &trace->quoted;
 }
 
 /* The link that leads to the command, or to NULL. */
 static struct command **find(cl_ulong id)
 {
     struct command **link = &trace->in_flight[id % TABLE_SIZE];
-    while (*link && (*link)->record.command_id != id)
+    while (*link && (*link)->label.command != id)
         link = &(*link)->next;
     return link;
 }
 
 static void remember(const cl_command_notice_jetcl *record)
 {
-    const char *name =
+    const struct jet_bytes *name =
         quote(record->kernel_name ? record->kernel_name : jet_command_type_name(record->command_type));
-    size_t list_size = record->num_dependencies * sizeof(cl_ulong), name_size = trace->name.size + 1;
-    struct command *command = malloc(sizeof *command + list_size + name_size);
+    cl_uint count = record->num_dependencies;
+    struct command *command = malloc(sizeof *command + count * sizeof(cl_ulong) + name->size);
     if (!command) {
         trace->timeline.json.out_of_memory = true;
         return;
     }
-    *command = (struct command){.record = *record};
-    if (list_size > 0)
-        memcpy(command->dependencies, record->dependencies, list_size);
-    command->name = memcpy(command->dependencies + record->num_dependencies, name, name_size);
+    command->next = NULL;
+    command->label = (struct jet_slice_label){
+        .name = memcpy(command->dependencies + count, jet_bytes_text(name), name->size),
+        .name_size = name->size,
+        .command = record->command_id,
+        .graph = record->notice.graph_id,
+        .node = record->notice.node_id,
+        .width = record->width,
+    };
+    command->queue_id = record->notice.queue_id;
+    command->submission_id = record->submission_id;
+    command->enqueue_time = record->notice.time;
+    command->start = 0;
+    command->is_graph = record->command_type == CL_COMMAND_COMMAND_BUFFER_KHR;
+    command->was_shared = false;
+    command->dependency_count = count;
+    for (cl_uint i = 0; i < count; i++)
+        command->dependencies[i] = record->dependencies[i];
     *find(record->command_id) = command; /* last, as the oldest are looked for most */
 }
 
-static void add_work(const struct command *command, cl_ulong start, cl_ulong end)
+static uint32_t own_track(void)
 {
     if (!thread_track) {
         char name[16] = "";
@@ -118,32 +158,50 @@ static void add_work(const struct command *command, cl_ulong start, cl_ulong end
         thread_track = gettid();
         jet_timeline_name_track(&trace->timeline, thread_track, name);
     }
-    struct jet_slice_argument id = {"command", command->record.command_id};
-    jet_timeline_add_slice(&trace->timeline, (struct jet_slice){start, end, thread_track}, command->name, &id,
-                           1, "");
+    return thread_track;
 }
 
-static void add_command(const struct command *command, cl_ulong end, const char *members)
+static void add_share(const struct command *command, cl_ulong start, cl_ulong end)
 {
-    const cl_command_notice_jetcl *record = &command->record;
-    cl_ulong start = command->start ? command->start : end;
-    enum jet_row_kind row =
-        record->command_type == CL_COMMAND_COMMAND_BUFFER_KHR ? JET_ROW_GRAPHS : JET_ROW_QUEUE;
-    struct jet_slice slice = jet_timeline_place(&trace->timeline, row, record->notice.queue_id, start, end);
-    const struct jet_slice_argument arguments[] = {
-        {"command", record->command_id},  {"waited_ns", start - record->notice.time},
-        {"width", record->width},         {"graph", record->notice.graph_id},
-        {"node", record->notice.node_id},
-    };
-    jet_timeline_add_slice(&trace->timeline, slice, command->name, arguments, JET_COUNT(arguments), members);
+    const struct jet_slice_label *whole = &command->label;
+    struct jet_slice_label label = {whole->name, whole->name_size, .command = whole->command};
+    jet_timeline_add_slice(&trace->timeline, &(struct jet_slice){start, end, own_track()}, &label);
+}
 
-    for (cl_uint i = 0; i < record->num_dependencies; i++) {
-        cl_ulong id = command->dependencies[i];
-        if (trace->ended[id % TABLE_SIZE].id == id)
-            jet_timeline_add_arrow(&trace->timeline, trace->ended[id % TABLE_SIZE].slice, slice);
+/* This thread did all of the command. */
+static void add_whole_work(const struct command *command, cl_ulong end)
+{
+    if (end - command->start >= SMALL_NS) {
+        add_share(command, command->start, end);
+        return;
     }
-    trace->ended[record->command_id % TABLE_SIZE].id = record->command_id;
-    trace->ended[record->command_id % TABLE_SIZE].slice = slice;
+    /* After two starts, this command may lie inside another's slice, and the earlier ones outside. */
+    struct jet_slice *slice = &trace->small.slice;
+    uint32_t track = own_track();
+    if (slice->track != track || command->start - slice->end >= SMALL_NS || trace->small.later_starts > 1)
+        add_small_commands();
+    if (trace->small.count++ == 0)
+        slice->start = command->start;
+    slice->end = end;
+    slice->track = track;
+    trace->small.later_starts = 0;
+}
+
+static void add_command(struct command *command, cl_ulong end, const char *members)
+{
+    cl_ulong start = command->start ? command->start : end;
+    enum jet_row_kind row = command->is_graph ? JET_ROW_GRAPHS : JET_ROW_QUEUE;
+    struct jet_slice slice = jet_timeline_place(&trace->timeline, row, command->queue_id, start, end);
+    command->label.waited_ns = start - command->enqueue_time;
+    command->label.members = members;
+    jet_timeline_add_slice(&trace->timeline, &slice, &command->label);
+
+    for (cl_uint i = 0; i < command->dependency_count; i++) {
+        const struct ended *before = &trace->ended[command->dependencies[i] % TABLE_SIZE];
+        if (before->id == command->dependencies[i])
+            jet_timeline_add_arrow(&trace->timeline, &before->slice, &slice);
+    }
+    trace->ended[command->label.command % TABLE_SIZE] = (struct ended){command->label.command, slice};
 }
 
 static void forget(struct command **link)
@@ -158,7 +216,7 @@ static void forget_nodes(cl_ulong submission_id)
 {
     for (size_t i = 0; i < TABLE_SIZE; i++) {
         for (struct command **link = &trace->in_flight[i]; *link;) {
-            if ((*link)->record.submission_id == submission_id)
+            if ((*link)->submission_id == submission_id)
                 forget(link);
             else
                 link = &(*link)->next;
@@ -168,19 +226,19 @@ static void forget_nodes(cl_ulong submission_id)
 
 static void end_command(struct command **link, const cl_command_notice_jetcl *record)
 {
-    const struct command *command = *link;
-    cl_command_type type = record->command_type;
-    bool is_graph = type == CL_COMMAND_COMMAND_BUFFER_KHR;
-    if (command->start && !command->was_shared && !is_graph && type != CL_COMMAND_MARKER &&
-        type != CL_COMMAND_BARRIER)
-        add_work(command, command->start, record->notice.time);
+    struct command *command = *link;
+    bool is_graph = command->is_graph;
+    bool only_orders =
+        is_graph || record->command_type == CL_COMMAND_MARKER || record->command_type == CL_COMMAND_BARRIER;
+    if (command->start && !command->was_shared && !only_orders)
+        add_whole_work(command, record->notice.time);
 
     bool failed = record->status != CL_COMPLETE;
     if (failed) {
         clear(&trace->members);
         jet_bytes_printf(&trace->members, "\"error\":%d", record->status);
     }
-    add_command(command, record->notice.time, failed ? jet_bytes_text(&trace->members) : "");
+    add_command(command, record->notice.time, failed ? jet_bytes_text(&trace->members) : NULL);
     forget(link);
     if (failed && is_graph)
         forget_nodes(record->command_id);
@@ -193,9 +251,10 @@ static void follow_command(const cl_command_notice_jetcl *record)
         return;
     if (record->notice.kind == CL_NOTICE_COMMAND_STARTED_JETCL) {
         (*link)->start = record->notice.time;
+        trace->small.later_starts++;
     } else if (record->notice.kind == CL_NOTICE_COMMAND_WORKED_ON_JETCL) {
         (*link)->was_shared = true;
-        add_work(*link, record->start_time, record->notice.time);
+        add_share(*link, record->start_time, record->notice.time);
     } else {
         end_command(link, record);
     }
@@ -204,7 +263,10 @@ static void follow_command(const cl_command_notice_jetcl *record)
 static void add_compile(const char *name, cl_ulong start, cl_ulong end)
 {
     struct jet_slice slice = jet_timeline_place(&trace->timeline, JET_ROW_COMPILES, 0, start, end);
-    jet_timeline_add_slice(&trace->timeline, slice, quote(name), NULL, 0, jet_bytes_text(&trace->members));
+    const struct jet_bytes *quoted = quote(name);
+    struct jet_slice_label label = {jet_bytes_text(quoted), quoted->size,
+                                    .members = jet_bytes_text(&trace->members)};
+    jet_timeline_add_slice(&trace->timeline, &slice, &label);
 }
 
 static void add_program(const cl_program_notice_jetcl *record)
@@ -236,8 +298,7 @@ static void start_process(cl_ulong now)
         return;
     }
     trace->last_write = now;
-    trace->timeline.process = getpid();
-    jet_timeline_name_process(&trace->timeline, program_invocation_short_name);
+    jet_timeline_init(&trace->timeline, getpid(), program_invocation_short_name);
 }
 
 static void add_notice(const cl_notice_jetcl *notice)
@@ -292,7 +353,7 @@ __attribute__((destructor)) static void write_the_rest(void)
     if (trace && !stopped) {
         cl_ulong now = jet_clock_ns();
         for (size_t i = 0; i < TABLE_SIZE; i++)
-            for (const struct command *command = trace->in_flight[i]; command; command = command->next)
+            for (struct command *command = trace->in_flight[i]; command; command = command->next)
                 if (command->start)
                     add_command(command, now, "\"unfinished\":true");
         write_out();

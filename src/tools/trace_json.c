@@ -12,9 +12,8 @@
 enum {
     /* Above all thread ids, which number the threads' tracks. */
     FIRST_LANE_TRACK = 1 << 23,
-    /* Enough for an event without its name and arguments, and for an argument. */
-    EVENT_ROOM = 192,
-    ARGUMENT_ROOM = 48,
+    /* Enough for an event without its name and `members`. */
+    EVENT_ROOM = 384,
 };
 
 static void add_name(struct jet_timeline *timeline, const char *what, uint32_t track, const char *name)
@@ -26,9 +25,10 @@ static void add_name(struct jet_timeline *timeline, const char *what, uint32_t t
     jet_bytes_append(&timeline->json, "}}", 2);
 }
 
-void jet_timeline_name_process(struct jet_timeline *timeline, const char *name)
+void jet_timeline_init(struct jet_timeline *timeline, uint32_t process, const char *process_name)
 {
-    add_name(timeline, "process_name", timeline->process, name);
+    timeline->process = process;
+    add_name(timeline, "process_name", process, process_name);
 }
 
 void jet_timeline_name_track(struct jet_timeline *timeline, uint32_t track, const char *name)
@@ -80,45 +80,62 @@ struct jet_slice jet_timeline_place(struct jet_timeline *timeline, enum jet_row_
     return (struct jet_slice){start, lane->busy_until, lane->track};
 }
 
-/* Each of these returns the end of what it wrote. */
+/* Each of these returns the end of what it wrote, and may scribble beyond that. */
 
 #define PUT(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
 
-/* The last four decimal digits, the first of them in the lowest byte. */
-static uint32_t four_digits(uint32_t value)
+/* The last `count` of four digits. */
+static inline char *put_digits(char *at, uint32_t value, unsigned count)
 {
     uint32_t pairs = value / 100 | value % 100 << 16;
     uint32_t tens = (pairs * 103 >> 10) & 0x000f000f;
-    return tens | (pairs - tens * 10) << 8;
-}
-
-/* Writes four bytes, of which it keeps the last `count` digits. */
-static char *put_digits(char *at, uint32_t value, unsigned count)
-{
-    uint32_t text = htole32((four_digits(value) + 0x30303030) >> (32 - 8 * count));
+    uint32_t digits = tens | (pairs - tens * 10) << 8; /* the first is in the lowest byte */
+    uint32_t text = htole32((digits + 0x30303030) >> (32 - 8 * count));
     memcpy(at, &text, sizeof text);
     return at + count;
 }
 
+static inline char *put_small_number(char *at, uint32_t value)
+{
+    return put_digits(at, value, 1 + (value >= 10) + (value >= 100) + (value >= 1000));
+}
+
 static char *put_number(char *at, uint64_t value)
 {
-    if (value >= 10000)
-        return put_digits(put_number(at, value / 10000), value % 10000, 4);
-    return put_digits(at, value, 1 + (value >= 10) + (value >= 100) + (value >= 1000));
+    if (value < 10000)
+        return put_small_number(at, value);
+    uint64_t high = value / 10000;
+    return put_digits(high < 10000 ? put_small_number(at, high) : put_number(at, high), value % 10000, 4);
 }
 
 static char *put_microseconds(char *at, uint64_t nanoseconds)
 {
-    at = put_number(at, nanoseconds / 1000);
-    *at++ = '.';
-    return put_digits(at, nanoseconds % 1000, 3);
+    return put_digits(PUT(put_number(at, nanoseconds / 1000), "."), nanoseconds % 1000, 3);
 }
 
-static char *put_place(char *at, const struct jet_timeline *timeline, struct jet_slice slice)
+static char *put_process_and_time(char *at, struct jet_timeline *timeline, uint64_t time)
 {
-    at = put_number(PUT(at, ",\"pid\":"), timeline->process);
-    at = put_number(PUT(at, ",\"tid\":"), slice.track);
-    return put_microseconds(PUT(at, ",\"ts\":"), slice.start);
+    const uint64_t second = 1000000000;
+    struct jet_short_text *common = &timeline->place;
+    if (time / second != timeline->second || time < second) {
+        char *start = at;
+        at = PUT(put_number(PUT(at, ",\"pid\":"), timeline->process), ",\"ts\":");
+        if (time < second)
+            return put_microseconds(at, time);
+        timeline->second = time / second;
+        common->size = put_number(at, timeline->second) - start;
+        memcpy(common->text, start, common->size);
+        at = start;
+    }
+    memcpy(at, common, sizeof *common);
+    uint32_t rest = time % second;
+    at = put_digits(put_digits(at + common->size, rest / 1000000, 3), rest / 1000 % 1000, 3);
+    return put_digits(PUT(at, "."), rest % 1000, 3);
+}
+
+static char *put_place(char *at, struct jet_timeline *timeline, const struct jet_slice *slice)
+{
+    return put_number(PUT(put_process_and_time(at, timeline, slice->start), ",\"tid\":"), slice->track);
 }
 
 /* Gives back the room that was not used. */
@@ -128,40 +145,48 @@ static void end_at(struct jet_timeline *timeline, char *end)
     timeline->json.size = end - timeline->json.data;
 }
 
-void jet_timeline_add_slice(struct jet_timeline *timeline, struct jet_slice slice, const char *name,
-                            const struct jet_slice_argument *arguments, size_t argument_count,
-                            const char *members)
+#define PUT_ARGUMENT(at, label, key)                                                                         \
+    ((label)->key ? PUT(put_number(PUT(at, "\"" #key "\":"), (label)->key), ",") : (at))
+
+void jet_timeline_add_slice(struct jet_timeline *timeline, const struct jet_slice *slice,
+                            const struct jet_slice_label *label)
 {
-    size_t name_size = strlen(name), members_size = strlen(members);
-    char *at = jet_bytes_extend(&timeline->json,
-                                EVENT_ROOM + name_size + argument_count * ARGUMENT_ROOM + members_size);
+    size_t members_size = label->members ? strlen(label->members) : 0;
+    char *at = jet_bytes_extend(&timeline->json, EVENT_ROOM + label->name_size + members_size);
     if (!at)
         return;
-    at = mempcpy(PUT(at, ",\n{\"ph\":\"X\",\"name\":"), name, name_size);
+    at = mempcpy(PUT(at, ",\n{\"ph\":\"X\",\"name\":"), label->name, label->name_size);
     at = put_place(at, timeline, slice);
-    at = put_microseconds(PUT(at, ",\"dur\":"), slice.end - slice.start);
+    at = put_microseconds(PUT(at, ",\"dur\":"), slice->end - slice->start);
     at = PUT(at, ",\"args\":{");
-    for (size_t i = 0; i < argument_count; i++) {
-        if (arguments[i].value == 0)
-            continue;
-        at = stpcpy(PUT(at, "\""), arguments[i].key);
-        at = PUT(put_number(PUT(at, "\":"), arguments[i].value), ",");
-    }
-    at = mempcpy(at, members, members_size);
+    at = PUT_ARGUMENT(at, label, command);
+    at = PUT_ARGUMENT(at, label, count);
+    at = PUT_ARGUMENT(at, label, waited_ns);
+    at = PUT_ARGUMENT(at, label, width);
+    at = PUT_ARGUMENT(at, label, graph);
+    at = PUT_ARGUMENT(at, label, node);
+    if (members_size > 0)
+        at = mempcpy(at, label->members, members_size);
     at -= at[-1] == ',';
     end_at(timeline, PUT(at, "}}"));
 }
 
-void jet_timeline_add_arrow(struct jet_timeline *timeline, struct jet_slice from, struct jet_slice to)
+static char *put_arrow_end(char *at, struct jet_timeline *timeline, const struct jet_slice *slice)
+{
+    /* The process makes the id unique in the file. It stays exact as a double. */
+    at = put_number(PUT(at, ",\"name\":\"wait\",\"cat\":\"cl\",\"id\":"), timeline->process);
+    at = put_digits(put_digits(at, timeline->arrow_count / 10000 % 10000, 4), timeline->arrow_count % 10000,
+                    4);
+    return PUT(put_place(at, timeline, slice), "}");
+}
+
+void jet_timeline_add_arrow(struct jet_timeline *timeline, const struct jet_slice *from,
+                            const struct jet_slice *to)
 {
     char *at = jet_bytes_extend(&timeline->json, 2 * EVENT_ROOM);
     if (!at)
         return;
-    /* Unique among the file's processes, and exact as a double. */
-    uint64_t id = (uint64_t)timeline->process << 31 | (timeline->arrow_count++ & INT32_MAX);
-    at = put_number(PUT(at, ",\n{\"ph\":\"s\",\"cat\":\"cl\",\"name\":\"wait\",\"id\":"), id);
-    at = put_place(at, timeline, from);
-    at = put_number(PUT(at, "},\n{\"ph\":\"f\",\"bp\":\"e\",\"cat\":\"cl\",\"name\":\"wait\",\"id\":"), id);
-    at = put_place(at, timeline, to);
-    end_at(timeline, PUT(at, "}"));
+    timeline->arrow_count++;
+    at = put_arrow_end(PUT(at, ",\n{\"ph\":\"s\""), timeline, from);
+    end_at(timeline, put_arrow_end(PUT(at, ",\n{\"ph\":\"f\",\"bp\":\"e\""), timeline, to));
 }

@@ -20,12 +20,20 @@ struct jet_lanes {
     } *lanes;
 };
 
-/* It starts as zeros, but for `process`. */
+/* Text that is quicker to copy whole than by its size. */
+struct jet_short_text {
+    char text[39];
+    uint8_t size;
+};
+
 struct jet_timeline {
     struct jet_bytes json;
     uint32_t process;
     uint32_t track_count;
     uint32_t arrow_count;
+    /* What most events have in common: the process, and the whole seconds of their time. */
+    uint64_t second;
+    struct jet_short_text place;
     struct jet_lanes rows[JET_LANE_SETS]; /* a cache: a row that has dropped out gets new tracks */
 };
 
@@ -42,19 +50,27 @@ struct jet_slice {
     uint32_t track;
 };
 
-struct jet_slice_argument {
-    const char *key;
-    uint64_t value; /* left out if 0 */
+/* What a slice shows. Numbers that are 0 are left out. */
+struct jet_slice_label {
+    const char *name; /* a JSON string */
+    size_t name_size;
+    uint64_t command;
+    uint64_t count;
+    uint64_t waited_ns;
+    uint64_t graph;
+    uint64_t node;
+    uint32_t width;
+    const char *members; /* JSON for further arguments, or NULL */
 };
 
-void jet_timeline_name_process(struct jet_timeline *timeline, const char *name);
+/* The timeline is all zeros before. */
+void jet_timeline_init(struct jet_timeline *timeline, uint32_t process, const char *process_name);
 void jet_timeline_name_track(struct jet_timeline *timeline, uint32_t track, const char *name);
 /* A place in the row. Slices come roughly in the order of their ends. */
 struct jet_slice jet_timeline_place(struct jet_timeline *timeline, enum jet_row_kind kind, uint64_t queue_id,
                                     uint64_t start, uint64_t end);
 
-/* `name` is a JSON string. `members` is JSON, for other arguments than numbers, and may be empty. */
-void jet_timeline_add_slice(struct jet_timeline *timeline, struct jet_slice slice, const char *name,
-                            const struct jet_slice_argument *arguments, size_t argument_count,
-                            const char *members);
-void jet_timeline_add_arrow(struct jet_timeline *timeline, struct jet_slice from, struct jet_slice to);
+void jet_timeline_add_slice(struct jet_timeline *timeline, const struct jet_slice *slice,
+                            const struct jet_slice_label *label);
+void jet_timeline_add_arrow(struct jet_timeline *timeline, const struct jet_slice *from,
+                            const struct jet_slice *to);

@@ -3,6 +3,7 @@
 
 import json
 import signal
+import time
 from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import pairwise
@@ -64,14 +65,24 @@ class Timeline(Case):
             self.assertLessEqual(before["ts"] + before["dur"], after["ts"])
 
     def test_threads_show_their_work(self) -> None:
-        trace = self.trace("diamond")
-        commands = {e["args"]["command"]: e for e in trace.commands}
-        self.assertEqual({e["name"] for e in trace.work}, {"tiny", "heavy", "READ_BUFFER"})
-        for work in trace.work:
+        trace = self.trace("diamond", "many")
+        commands = {e["args"]["command"]: e for e in trace.commands if e["name"] != "MARKER"}
+        self.assertLessEqual({e["track"] for e in trace.work}, {"workload", "jetcl-worker"})
+        named = [e for e in trace.work if e["name"] != "small commands"]
+        self.assertIn("heavy", [e["name"] for e in named])
+        for work in named:
             command = commands[work["args"]["command"]]
             self.assertEqual(work["name"], command["name"])
             self.assertLessEqual(work["ts"] + work["dur"], command["ts"] + command["dur"])
-            self.assertIn(work["track"], ["workload", "jetcl-worker"])
+        small = sum(e["args"].get("count", 0) for e in trace.work)
+        self.assertEqual(small + len({e["args"]["command"] for e in named}), len(commands))
+
+    def test_times_are_those_of_the_monotonic_clock(self) -> None:
+        before = time.monotonic_ns()
+        slices = self.trace("many").slices
+        after = time.monotonic_ns()
+        for event in slices:
+            self.assertTrue(before <= event["ts"] * 1000 <= (event["ts"] + event["dur"]) * 1000 <= after)
 
     def test_compiles_show_width_events_and_the_cache(self) -> None:
         for from_cache in [False, True]:
@@ -141,7 +152,7 @@ class Timeline(Case):
         tear = "truncate -s -20 trace.json"
         script = f'"$0" three; {tear}; "$0" three; {tear}; printf %9000s >> trace.json'
         self.call(JETCL, "trace", "sh", "-c", script, WORKLOAD)
-        self.assertEqual(self.read().commands_per_process(), [2, 2])
+        self.assertEqual([count >= 2 for count in self.read().commands_per_process()], [True, True])
 
     def test_a_forked_child_adds_only_its_own_commands(self) -> None:
         self.call(WORKLOAD, "three", "fork_child", "three", env={"JETCL_TRACE": "t"})
