@@ -277,6 +277,19 @@ TEST(follows_a_graph_from_creation_to_its_nodes_runs)
     EXPECT_TEXT(13, "command=%lu type=COMMAND_BUFFER_KHR status=0", id_of(run));
 }
 
+TEST(an_in_order_graph_has_predecessors_but_its_runs_list_no_dependencies)
+{
+    subscribe(KIND(AGGREGATE_NODE_ADDED) | KIND(COMMAND_ENQUEUED), keep, NULL);
+    cl_command_buffer_khr graph = CREATE(CALL(clCreateCommandBufferKHR), 1, &fixture.queue, NULL);
+    for (int i = 0; i < 2; i++)
+        EXPECT_OK(CALL(clCommandBarrierWithWaitListKHR)(graph, NULL, NULL, 0, NULL, NULL, NULL));
+    EXPECT_OK(CALL(clFinalizeCommandBufferKHR)(graph));
+    EXPECT_OK(CALL(clEnqueueCommandBufferKHR)(0, NULL, graph, 0, NULL, NULL));
+    EXPECT_TEXT(1, "node=2 type=BARRIER after=1");
+    ck_assert_uint_eq(heard[3].notice.node_id, 2);
+    ck_assert_uint_eq(heard[3].command.num_dependencies, 0);
+}
+
 TEST(prints_any_name_on_one_line)
 {
     clGetNoticeTextJETCL_fn print = CALL(clGetNoticeTextJETCL);

@@ -73,6 +73,8 @@ class Command(Case):
     def test_an_installed_command_finds_its_library_under_any_prefix(self) -> None:
         command = self.folder / "a prefix" / os.environ["INSTALLED_COMMAND_PATH"]
         library = self.folder / "a prefix" / os.environ["INSTALLED_LIBRARY_PATH"]
+        if not (command.is_relative_to(self.folder) and library.is_relative_to(self.folder)):
+            self.skipTest("bindir or libdir lies outside the prefix")
         command.parent.mkdir(parents=True)
         shutil.copy(JETCL, command)
         link = self.folder / "link"
