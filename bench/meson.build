@@ -50,6 +50,8 @@ extra_workloads = [
 feature_workloads = [
   'half_gate',
   'half_gemm',
+  'sub_group_reduce',
+  'sub_group_softmax',
 ]
 
 bench_needs = [opencl_loader, libm]
