@@ -39,7 +39,7 @@ test('public_headers', find_program('harness/headers.sh'),
   suite: 'examples')
 
 test('builtin_completeness', find_program('builtins/completeness.py'),
-  args: [','.join(language_features), builtin_units],
+  args: [','.join(language_features), files('../src/builtins/extensions.h'), builtin_units],
   suite: 'builtins',
   timeout: 900)
 

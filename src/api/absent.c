@@ -46,13 +46,6 @@ cl_int jet_api_set_program_release_callback(cl_program program, void(CL_CALLBACK
     return absent_for_program(program, "destructors at program scope");
 }
 
-cl_int jet_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device,
-                                         cl_kernel_sub_group_info param, size_t input_size, const void *input,
-                                         size_t size, void *value, size_t *size_ret)
-{
-    return jet_object_is(kernel, JET_KERNEL) ? absent(kernel->context, "sub-groups") : CL_INVALID_KERNEL;
-}
-
 cl_int jet_api_create_sub_devices_ext(cl_device_id device, const cl_device_partition_property_ext *properties,
                                       cl_uint capacity, cl_device_id *devices, cl_uint *count)
 {

@@ -1,10 +1,12 @@
 /* clGetDeviceInfo: what the device says of itself, and what is the same for every device. */
 #include "api/api.h"
 #include "api/command_buffer.h"
+#include "api/language_queries.h"
 #include "api/program_il.h"
 #include "api/versions.h"
 #include "compiler/digest.h"
 #include "compiler/features.h"
+#include "compiler/sub_group_size.h"
 #include "core/device.h"
 #include "core/platform.h"
 #include "core/queue.h"
@@ -84,11 +86,21 @@ struct fixed_answer {
 static const cl_name_version extensions[] = {DEVICE_EXTENSIONS(JET_NAME_VERSION)};
 static const cl_name_version extensions_with_spirv[] = {EXTENSIONS_WITH_SPIRV(JET_NAME_VERSION)};
 static const cl_name_version language_features[] = {JET_LANGUAGE_FEATURES(JET_NAME_VERSION)};
+static const size_t sub_group_sizes[] = {JET_SUB_GROUP_SIZES};
 static const cl_name_version language_versions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
     {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
     {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
     {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+};
+
+/* A dot product takes the instructions of the arithmetic that it stands for. */
+static const cl_device_integer_dot_product_acceleration_properties_khr not_accelerated;
+
+enum {
+    ALL_FLOAT_ATOMICS = CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT |
+                        CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT |
+                        CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT,
 };
 
 #define VALUE(param, type, value)                                                                            \
@@ -139,11 +151,24 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_LUID_VALID, cl_bool, CL_FALSE),
     ARRAY(CL_DEVICE_LUID, (const cl_uchar[CL_LUID_SIZE]){0}),
     VALUE(CL_DEVICE_NODE_MASK, cl_uint, 0),
+    ARRAY(CL_DEVICE_SUB_GROUP_SIZES_INTEL, sub_group_sizes),
+    VALUE(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+              CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    {CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR, sizeof not_accelerated,
+     &not_accelerated},
+    {CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR, sizeof not_accelerated,
+     &not_accelerated},
+    VALUE(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, cl_bitfield,
+          CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR | CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR |
+              CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR),
+    VALUE(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
+    VALUE(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
+    VALUE(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
 
     /* Absent features. */
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
     EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
-    VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, 0),
     VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
     VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
@@ -217,6 +242,8 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
                              CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return JET_REPLY(&reply, cl_uint, device->info.read_clock_frequency());
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return JET_REPLY(&reply, cl_uint, device->info.max_group_size / JET_MIN_SUB_GROUP_SIZE);
     case CL_DEVICE_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(device));
     case CL_DEVICE_PARENT_DEVICE:

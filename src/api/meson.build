@@ -26,6 +26,7 @@ api_sources = files(
   'queue_timer.c',
   'recording.c',
   'sampler.c',
+  'sub_group_info.c',
   'svm.c',
   'timer_event.c',
   'usm.c',

@@ -29,4 +29,5 @@ subdir('graphs')
 test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
   suite: ['api', 'kernels'], kwargs: through_loader)
 subdir('compiler')
+subdir('sub_groups')
 subdir('vectorizer')

@@ -5,7 +5,8 @@ opencl-c.h lists the names. Programs do not see that header but Clang's built-in
 a little, so the table is asked for them: a call that fits none keeps all its candidates in the syntax tree.
 Then a call to each candidate is compiled, and every symbol that those calls need must be in the library.
 
-Usage: completeness.py FEATURES UNIT.bc...    where FEATURES is the value of -cl-ext
+Usage: completeness.py FEATURES HEADER UNIT.bc...
+FEATURES is the value of -cl-ext, and HEADER is what the front end declares beside the table.
 """
 
 import json
@@ -31,7 +32,7 @@ def run(command: list[str], source: str = "", check: bool = True) -> str:
 
 
 def names_in_header(clang: list[str]) -> set[str]:
-    header = run([*clang, "-cl-no-stdinc", "-include", "opencl-c.h", "-E", "-P"])
+    header = run([*clang, "-cl-no-stdinc", "-E", "-P"], "#include <opencl-c.h>")
     prototypes = (line for line in header.splitlines() if "overloadable" in line)
     bare = (re.sub(r"__attribute__\(\(\w+\)\)", "", line) for line in prototypes)
     return {name for line in bare for name in re.findall(r"(\w+)\s*\(", line)}
@@ -68,10 +69,11 @@ def caller(number: int, name: str, parameters: list[str]) -> str:
     return f"void call{number}({declared or 'void'}) {{ {name}({', '.join(arguments)}); }}\n"
 
 
-def symbols_needed(version: str, features: str) -> set[str]:
+def symbols_needed(version: str, features: str, header: str) -> set[str]:
     clang = ["clang-22", "--target=spir64", f"-cl-std=CL{version}", "-Xclang", f"-cl-ext={features}"]
     clang += ["-w", "-ferror-limit=0", "-fno-caret-diagnostics", "-xcl", "-"]
-    names = names_in_header(clang)
+    names = names_in_header([*clang, "-include", "opencl-c-base.h", "-include", header])
+    clang += ["-D__JET_DECLARE_INTEL_BUILTINS", "-include", header]
     overloads = overloads_in_table(clang, names)
     unknown = names - {name for name, _ in overloads}
     if unknown:
@@ -92,17 +94,17 @@ def report(claim: str, offenders: set[str]) -> bool:
     return not offenders
 
 
-def main(features: str, units: list[str]) -> int:
+def main(features: str, header: str, units: list[str]) -> int:
     list_symbols = ["llvm-nm-22", "--extern-only", "--just-symbol-name", *units]
     definitions = Counter(run([*list_symbols, "--defined-only"]).split())
     repeated = {name for name, count in definitions.items() if count > 1}
     results = [report("no builtin is defined twice", repeated)]
     for version in VERSIONS:
-        needed = symbols_needed(version, features)
+        needed = symbols_needed(version, features, header)
         claim = f"all {len(needed)} builtins of OpenCL C {version} are defined"
         results.append(report(claim, needed - definitions.keys()))
     return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], sys.argv[2:]))
+    sys.exit(main(sys.argv[1], sys.argv[2], sys.argv[3:]))

@@ -96,3 +96,36 @@ TEST(c11_functions_of_floats)
     });
     EXPECT_BUFFER(contend(source, "-cl-std=CL2.0"), float, ITEMS * 0.5F, ITEMS - 1, 0, 0);
 }
+
+static const char floating_source[] =
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" SOURCE(kernel void k(global double *out) {
+        global ATOMIC *c = (global ATOMIC *)(out + 8);
+        local ATOMIC in_group;
+        atomic_store(&in_group, (T)0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        T found =
+            atomic_fetch_sub_explicit(&in_group, (T)0.5F, memory_order_relaxed, memory_scope_work_group);
+        global atomic_double *totals = (global atomic_double *)out;
+        atomic_fetch_add(totals, found);
+
+        /* Every sum on the way is exact, even in half precision. */
+        size_t i = get_global_id(0);
+        if (i % 2)
+            atomic_fetch_add(totals + 1, atomic_fetch_add_explicit(c, (T)1, memory_order_relaxed));
+        atomic_fetch_min(c + 1, i % 3 ? -(T)(i % 1000) : (T)NAN);
+        atomic_fetch_max(c + 2, i % 3 ? (T)(i % 500) : (T)NAN);
+        atomic_fetch_min(totals + 2, atomic_load(c + 1));
+        atomic_fetch_max(totals + 3, atomic_load(c + 2));
+    });
+
+static const char *const floating_options[] = {
+    "-cl-std=CL3.0 -DT=float -DATOMIC=atomic_float",
+    "-cl-std=CL2.0 -DT=double -DATOMIC=atomic_double",
+    "-cl-std=CL3.0 -DT=half -DATOMIC=atomic_half",
+};
+
+TEST_LOOP(floating_point_arithmetic, sizeof floating_options / sizeof *floating_options)
+{
+    EXPECT_BUFFER(contend(floating_source, floating_options[iteration]), double, -0.25 * ITEMS * (GROUP - 1),
+                  0.25 * ITEMS * (0.5 * ITEMS - 1), -999, 499);
+}

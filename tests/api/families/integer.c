@@ -33,6 +33,14 @@ static __int128 rotated(int width, unsigned __int128 bits, uint64_t distance)
     return (__int128)(bits << distance | bits >> (width - distance));
 }
 
+static __int128 reversed(int width, uint64_t bits)
+{
+    uint64_t result = 0;
+    for (int i = 0; i < width; i++)
+        result = result << 1 | (bits >> i & 1);
+    return result;
+}
+
 #define FUNCTIONS(X)                                                                                         \
     X("abs(x)", unsigned_type, greater(x, -x))                                                               \
     X("abs_diff(x, y)", unsigned_type, greater(x - y, y - x))                                                \
@@ -48,6 +56,7 @@ static __int128 rotated(int width, unsigned __int128 bits, uint64_t distance)
     X("ctz(x)", type, bits ? __builtin_ctzll(bits) : width)                                                  \
     X("popcount(x)", type, __builtin_popcountll(bits))                                                       \
     X("rotate(x, y)", type, rotated(width, bits, (uint64_t)y))                                               \
+    X("bit_reverse(x)", type, reversed(width, bits))                                                         \
     X("mul_hi(x, y)", type, high_half(type, x, y))                                                           \
     X("mad_hi(x, y, z)", type, high_half(type, x, y) + z)                                                    \
     X("mad_sat(x, y, z)", type, saturated_mad(type, x, y, z))                                                \
@@ -109,6 +118,61 @@ TEST_LOOP(products_of_24_bits_wrap, 2 * LENGTH_COUNT)
             (integer_value(type, evaluation->x[i]) >> 8) * (integer_value(type, evaluation->y[i]) >> 8);
         expect_result(evaluation, 0, i, integer_bits(type, product + evaluation->z[i]));
         expect_result(evaluation, 1, i, integer_bits(LONG, integer_value(type, integer_bits(type, product))));
+    }
+}
+
+TEST_LOOP(bit_fields_from_empty_to_full, FLOAT)
+{
+    enum element type = iteration;
+    int width = bits_of(type);
+    const int fields[][2] = {{0, 0}, {width, 0}, {0, width}, {width - 1, 1}, {2, 5}};
+    struct evaluation *evaluation =
+        integer_operands(type, length_for((iteration + iteration / 2) % LENGTH_COUNT, type));
+    for (size_t f = 0; f < JET_COUNT(fields); f++) {
+        add_expression(evaluation, type, "bitfield_insert(x, y, %du, %du)", fields[f][0], fields[f][1]);
+        add_expression(evaluation, type | 1, "bitfield_extract_unsigned(x, %du, %du)", fields[f][0],
+                       fields[f][1]);
+        add_expression(evaluation, type & ~1, "bitfield_extract_signed(x, %du, %du)", fields[f][0],
+                       fields[f][1]);
+    }
+    evaluate(evaluation);
+
+    for (size_t f = 0; f < JET_COUNT(fields); f++) {
+        __int128 place = (__int128)1 << fields[f][0];
+        __int128 range = (__int128)1 << fields[f][1];
+        for (size_t i = 0; i < OPERAND_COUNT; i++) {
+            __int128 field = evaluation->x[i] / place % range;
+            __int128 replaced = evaluation->x[i] + (evaluation->y[i] % range - field) * place;
+            expect_result(evaluation, 3 * f, i, integer_bits(type, replaced));
+            expect_result(evaluation, 3 * f + 1, i, integer_bits(type, field));
+            expect_result(evaluation, 3 * f + 2, i,
+                          integer_bits(type, 2 * field < range ? field : field - range));
+        }
+    }
+}
+
+TEST_LOOP(dot_products_of_bytes, 4)
+{
+    enum element a = iteration & 1 ? UCHAR : CHAR;
+    enum element b = iteration & 2 ? UCHAR : CHAR;
+    enum element result = a == UCHAR && b == UCHAR ? UINT : INT;
+    const char *packed = (const char *[]){"ss_int", "us_int", "su_int", "uu_uint"}[iteration];
+    struct evaluation *evaluation = integer_operands(UINT, 1);
+    add_expression(evaluation, result, "dot(as_%s4(x), as_%s4(y))", name_of(a), name_of(b));
+    add_expression(evaluation, result, "dot_4x8packed_%s(x, y)", packed);
+    add_expression(evaluation, result, "dot_acc_sat(as_%s4(x), as_%s4(y), as_%s(z))", name_of(a), name_of(b),
+                   name_of(result));
+    add_expression(evaluation, result, "dot_acc_sat_4x8packed_%s(x, y, as_%s(z))", packed, name_of(result));
+    evaluate(evaluation);
+
+    for (size_t i = 0; i < OPERAND_COUNT; i++) {
+        __int128 product = 0;
+        for (int shift = 0; shift < 32; shift += 8)
+            product += integer_value(a, evaluation->x[i] >> shift & 0xff) *
+                       integer_value(b, evaluation->y[i] >> shift & 0xff);
+        __int128 total = saturate(result, product + integer_value(result, evaluation->z[i]));
+        for (size_t row = 0; row < 4; row++)
+            expect_result(evaluation, row, i, integer_bits(result, row < 2 ? product : total));
     }
 }
 
