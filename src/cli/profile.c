@@ -1,6 +1,6 @@
 #include "cli/cli.h"
+#include "support/text.h"
 #include "tools/profile_table.h"
-#include "tools/text.h"
 
 #include <err.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "tools/dot.h"
 
+#include "support/text.h"
 #include "tools/notice_text.h"
-#include "tools/text.h"
 
 #include <inttypes.h>
 

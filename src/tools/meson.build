@@ -10,5 +10,5 @@ tools_sources = files(
 )
 
 # What needs no core, so that the jetcl command and tests can use it too.
-tool_files = static_library('tool_files', 'dot.c', 'notice_text.c', 'shared_file.c', 'text.c',
+tool_files = static_library('tool_files', 'dot.c', 'notice_text.c', 'shared_file.c',
   dependencies: support, pic: true)

@@ -1,7 +1,7 @@
 #include "tools/notice_text.h"
 
 #include "support/arith.h"
-#include "tools/text.h"
+#include "support/text.h"
 
 #include <CL/cl_ext.h>
 #include <inttypes.h>

@@ -3,9 +3,9 @@
  * Beside tables of fixed size and one buffer of text, it holds only a record for each command in flight.
  */
 #include "support/clock.h"
+#include "support/text.h"
 #include "tools/notice_text.h"
 #include "tools/shared_file.h"
-#include "tools/text.h"
 #include "tools/tools.h"
 #include "tools/trace_json.h"
 

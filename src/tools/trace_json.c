@@ -1,7 +1,7 @@
 /* Slices and arrows are written without printf, which alone would cost a command more than a microsecond. */
 #include "tools/trace_json.h"
 
-#include "tools/text.h"
+#include "support/text.h"
 
 #include <endian.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "tools/text.h"
+#include "support/text.h"
 
 #include <stdint.h>
 
