@@ -18,6 +18,7 @@ subdir('api')
 subdir('generated')
 subdir('cases')
 subdir('tools')
+subdir('check')
 
 foreach yardstick : yardsticks
   foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}

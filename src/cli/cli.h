@@ -6,6 +6,7 @@
 // clang-format off
 #define JET_CLI_COMMANDS(X) \
     X(run) \
+    X(check) \
     X(trace) \
     X(profile) \
     X(graph)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'check.c',
   'graph.c',
   'library.c',
   'main.c',

@@ -41,8 +41,9 @@ enum {
 
 struct jet_emit_order {
     int32_t kernel;
-    uint32_t width; /* work-items per bundle; 0 leaves it to the cost model */
-    char cpu[32];   /* LLVM's name for it; empty for the host's */
+    uint32_t width;   /* work-items per bundle; 0 leaves it to the cost model */
+    uint32_t checked; /* see check/abi.h */
+    char cpu[32];     /* LLVM's name for it; empty for the host's */
     struct jet_launch_facts facts;
 };
 

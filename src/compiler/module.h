@@ -9,9 +9,14 @@
 enum jet_arg_kind {
     JET_ARG_VALUE,   /* a scalar, vector or struct, stored whole */
     JET_ARG_POINTER, /* a global or constant pointer, stored as its address */
-    JET_ARG_LOCAL,   /* a local pointer, stored as a 64-bit offset into the worker's scratch */
+    JET_ARG_LOCAL,   /* a local pointer, stored as a struct jet_local_argument */
     JET_ARG_IMAGE,   /* stored as the address of a struct jet_image_view */
     JET_ARG_SAMPLER, /* stored as the 64-bit value of its CLK_* bits */
+};
+
+struct jet_local_argument {
+    uint32_t offset; /* into the worker's scratch */
+    uint32_t size;
 };
 
 struct jet_arg_info {

@@ -1,6 +1,7 @@
 /* From portable IR to an object file: the steps, in order. */
 #include "compiler/backend.h"
 #include "compiler/backend/kernel.h"
+#include "compiler/check/checks.h"
 #include "compiler/passes/lower_sleef.h"
 #include "compiler/passes/passes.h"
 #include "support/arith.h"
@@ -24,6 +25,8 @@ static const char entry_passes[] = "lower-expect,sroa,early-cse,simplifycfg,adce
 
 static void isolate(struct jet_kernel *kernel)
 {
+    if (kernel->checked)
+        jet_mark_places(kernel);
     LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name);
     if (kernel->ir->failure.size == 0)
         jet_prepare_sub_groups(kernel, original);
@@ -35,9 +38,11 @@ static void flatten(struct jet_kernel *kernel)
 {
     jet_put_in_known_values(kernel);
     jet_flatten_body(kernel);
-    if (kernel->optimize)
+    if (kernel->optimize && !kernel->checked)
         jet_drop_idle_barriers(kernel);
     jet_lower_work_item_primitives(kernel);
+    if (kernel->checked)
+        jet_insert_checks(kernel);
     jet_sum_body_events(kernel);
 }
 
@@ -233,8 +238,12 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
 
     struct jet_ir ir;
     jet_ir_init(&ir, module, target);
-    struct jet_kernel kernel = {
-        .ir = &ir, .info = info, .facts = order->facts, .forced_width = order->width, .optimize = optimizes};
+    struct jet_kernel kernel = {.ir = &ir,
+                                .info = info,
+                                .facts = order->facts,
+                                .forced_width = order->width,
+                                .optimize = optimizes,
+                                .checked = order->checked};
     if (info)
         jet_compile_kernel(&kernel, NULL);
     else

@@ -55,6 +55,8 @@ struct jet_kernel {
     struct jet_launch_facts facts;
     unsigned forced_width;
     bool optimize;
+    bool checked;
+    struct jet_checker *checker;
 
     LLVMValueRef body;
     LLVMValueRef entry;
@@ -104,6 +106,8 @@ void jet_flatten_body(struct jet_kernel *kernel);
 /* passes/primitives.c: those that fix how builtins behave, and those that ask about the work-item. */
 void jet_lower_handles(struct jet_kernel *kernel);
 void jet_lower_work_item_primitives(struct jet_kernel *kernel);
+/* Emits an id or size, as an i64. `parameter` is the first of its three. */
+LLVMValueRef jet_build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension);
 /* passes/loop_arguments.c */
 void jet_put_in_known_values(struct jet_kernel *kernel);
 void jet_find_loop_arguments(struct jet_kernel *kernel);
@@ -128,6 +132,8 @@ LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, uint64_t
 
 /* passes/barriers.c */
 void jet_split_at_barriers(struct jet_kernel *kernel);
+/* The body's shapes, with the whole group as one bundle. */
+void jet_analyze_group(const struct jet_kernel *kernel, struct jet_shapes *shapes);
 /* vectorize/plan.c */
 void jet_choose_lanes(struct jet_kernel *kernel);
 struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows);

@@ -32,13 +32,14 @@ static const char usage[] =
     "  --options=TEXT              build options\n"
     "  --dimensions=N              of the launch; 1 by default\n"
     "  --local-size=X[,Y[,Z]]      of the launch; unknown by default\n"
+    "  --check                     as with JETCL_CHECK\n"
     "  --no-facts                  allow for offsets, large ids, and large or overlapping buffers\n";
 
 static struct {
     const char *pass, *stop_after, *cpu, *triple, *kernel, *options;
     unsigned width, rows, dimensions;
     uint16_t local_size[3];
-    int plan, partial, no_facts;
+    int plan, partial, no_facts, check;
 } settings = {.cpu = "", .rows = 1, .dimensions = 1};
 
 static void print_and_free(char *text)
@@ -193,6 +194,7 @@ static void compile_kernel(struct jet_ir *ir, const struct jet_kernel_info *info
                                 .info = info,
                                 .facts = launch_facts(),
                                 .forced_width = settings.width,
+                                .checked = settings.check,
                                 .optimize = jet_wants_optimization(ir->module, info->name)};
     printf("; kernel %s\n", info->name);
     if (!jet_compile_kernel(&kernel, &(struct jet_observer){stop_if_asked}))
@@ -320,6 +322,7 @@ static bool parse_arguments(int count, char **arguments)
         {"local-size", required_argument, NULL, 'l'},
         {"plan", no_argument, &settings.plan, true},
         {"partial", no_argument, &settings.partial, true},
+        {"check", no_argument, &settings.check, 1},
         {"no-facts", no_argument, &settings.no_facts, true},
         {0},
     };

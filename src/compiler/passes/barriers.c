@@ -16,15 +16,15 @@ enum {
     MAX_REGIONS_AT_ONCE = 32,
 };
 
-static void analyze_group(struct jet_split *s)
+void jet_analyze_group(const struct jet_kernel *kernel, struct jet_shapes *shapes)
 {
-    struct jet_seed *seeds = JET_NEW(s->ir, struct jet_seed, LLVMCountParams(s->kernel->body));
+    struct jet_seed *seeds = JET_NEW(kernel->ir, struct jet_seed, LLVMCountParams(kernel->body));
     for (unsigned i = JET_LOCAL_ID; i < JET_GROUP_ID; i++)
         seeds[i].varying = true;
     seeds[JET_LANE].varying = seeds[JET_PRIVATE].varying = true;
     struct jet_bundle bundle = {
         .lanes = JET_MAX_GROUP_SIZE, .columns = 1, .rows = 1, .is_whole_group = true, .seeds = seeds};
-    jet_analyze_shapes(s->ir, &s->group, s->kernel->body, &bundle);
+    jet_analyze_shapes(kernel->ir, shapes, kernel->body, &bundle);
 }
 
 static bool is_barrier(LLVMValueRef instruction)
@@ -204,13 +204,13 @@ static void analyze(struct jet_split *s)
     jet_normalize_addresses(s->ir, kernel->body);
     LLVMValueRef barrier = LLVMGetNamedFunction(s->ir->module, "__jet_barrier");
     struct jet_values barriers = jet_users(s->ir, barrier);
-    analyze_group(s);
+    jet_analyze_group(kernel, &s->group);
     add_barriers_at_meetings(s, barrier);
     kernel->returns_early = repeat_early_returns(s, &barriers);
     if (kernel->returns_early)
         jet_canonicalize_flow(s->ir, kernel->body);
     cut_blocks(s);
-    analyze_group(s);
+    jet_analyze_group(kernel, &s->group);
     if (kernel->traits.lanes > 1) {
         struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
         jet_analyze_shapes(s->ir, &s->lanes, kernel->body, &bundle);

@@ -94,12 +94,10 @@ static bool merges_groups(const struct jet_kernel *kernel)
            size[1] < lanes && size[2] < lanes;
 }
 
-static LLVMValueRef build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension);
-
 static LLVMValueRef build_narrow(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
 {
-    return LLVMBuildTrunc(kernel->ir->builder, build_parameter(kernel, parameter, dimension), kernel->ir->i32,
-                          "");
+    return LLVMBuildTrunc(kernel->ir->builder, jet_build_parameter(kernel, parameter, dimension),
+                          kernel->ir->i32, "");
 }
 
 /* A local or global id, from the linear one. */
@@ -113,13 +111,13 @@ static LLVMValueRef build_unfolded_id(struct jet_kernel *kernel, unsigned parame
     id = LLVMBuildZExt(builder, id, kernel->ir->i64, "");
     if (parameter == JET_LOCAL_ID)
         return id;
-    LLVMValueRef first = LLVMBuildMul(builder, build_parameter(kernel, JET_GROUP_ID, dimension),
-                                      build_parameter(kernel, JET_ENQUEUED_LOCAL_SIZE, dimension), "");
-    first = LLVMBuildAdd(builder, first, build_parameter(kernel, JET_GLOBAL_OFFSET, dimension), "");
+    LLVMValueRef first = LLVMBuildMul(builder, jet_build_parameter(kernel, JET_GROUP_ID, dimension),
+                                      jet_build_parameter(kernel, JET_ENQUEUED_LOCAL_SIZE, dimension), "");
+    first = LLVMBuildAdd(builder, first, jet_build_parameter(kernel, JET_GLOBAL_OFFSET, dimension), "");
     return LLVMBuildAdd(builder, first, id, "");
 }
 
-static LLVMValueRef build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
+LLVMValueRef jet_build_parameter(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
 {
     struct jet_ir *ir = kernel->ir;
     int64_t known = known_parameter(&kernel->facts, parameter, dimension);
@@ -146,7 +144,7 @@ static LLVMValueRef lower_by_dimension(struct jet_kernel *kernel, LLVMValueRef c
     LLVMValueRef dimension = LLVMGetOperand(call, 0);
     LLVMValueRef result = NULL;
     for (unsigned d = 0; d < 3; d++) {
-        LLVMValueRef value = build_parameter(kernel, parameter, d);
+        LLVMValueRef value = jet_build_parameter(kernel, parameter, d);
         LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, dimension, jet_i32(ir, d), "");
         result = result ? LLVMBuildSelect(ir->builder, is_this, value, result, "") : value;
     }

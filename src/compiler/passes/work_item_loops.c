@@ -9,6 +9,7 @@
  * Leaves: every region inlined, into the entry point or, if there are very many, into a function each.
  */
 #include "compiler/backend/kernel.h"
+#include "compiler/check/checks.h"
 #include "support/arith.h"
 #include "support/storage.h"
 
@@ -81,7 +82,9 @@ static void load_kernel_arguments(struct driver *d)
         LLVMValueRef address = jet_build_step(ir, block, arg->offset);
         if (arg->kind == JET_ARG_LOCAL) {
             LLVMValueRef start = jet_build_step(ir, local_memory, kernel->traits.local_size);
-            set_argument(d, parameter, jet_build_offset(ir, start, jet_build_load(ir, ir->i64, address, 8)));
+            LLVMValueRef offset =
+                LLVMBuildZExt(d->builder, jet_build_load(ir, ir->i32, address, 8), ir->i64, "");
+            set_argument(d, parameter, jet_build_offset(ir, start, offset));
         } else if (arg->kind == JET_ARG_VALUE && LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
             LLVMValueRef aligned = build_bytes(d, arg->size, arg->name);
             LLVMBuildMemCpy(d->builder, aligned, 8, address, 8, jet_i64(ir, arg->size));
@@ -404,6 +407,8 @@ static void run_regions(struct driver *d)
             run_region_apart(d, region);
         else
             run_region(d, region);
+        if (kernel->checked)
+            jet_build_region_check(kernel, d->arguments, starts[0]);
         if (region->successor_count <= 1) {
             LLVMBuildBr(d->builder, starts[region->successor_count ? region->successors[0] : 0]);
             continue;

@@ -147,6 +147,12 @@ static void assume_branch(struct assumer *a, int index)
         block->divergent ? LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ir)) : NULL;
     if (!condition || a->count >= MAX_ASSUMPTIONS || !mentions_row_condition(&a->shapes, condition))
         return;
+    for (unsigned s = 0; s < 2; s++) {
+        if (!block->is_rare && a->shapes.flow.blocks[block->successors[s]].is_rare) {
+            assume_outcome(a, condition, s == 1);
+            return;
+        }
+    }
     bool outcome = explore(&a->shapes, block->successors[0], JET_NO_BLOCK, 0).size >=
                    explore(&a->shapes, block->successors[1], JET_NO_BLOCK, 0).size;
     /* Where the other way does nothing at all, the idle check serves better. */

@@ -163,8 +163,8 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
         if (error != CL_SUCCESS)
             return error;
         if (info->args[i].kind == JET_ARG_LOCAL) {
-            uint64_t offset = launch->local_argument_size;
-            memcpy(launch->args + info->args[i].offset, &offset, sizeof offset);
+            struct jet_local_argument local = {launch->local_argument_size, arg->local_size};
+            memcpy(launch->args + info->args[i].offset, &local, sizeof local);
             launch->local_argument_size +=
                 jet_round_up(arg->local_size + JET_LOCAL_ARGUMENT_GAP, JET_STORAGE_ALIGNMENT);
         } else if (arg->memory) {

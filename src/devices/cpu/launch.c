@@ -91,7 +91,7 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
     const struct jet_variant *variant = launch->code;
     launch->width = jet_variant_width(variant);
     launch->events = variant->traits.events;
-    launch->base.brief = is_brief(launch, &variant->traits);
+    launch->base.brief = !variant->checks && is_brief(launch, &variant->traits);
 
     const struct jet_range *range = &launch->range;
     if (!variant->traits.ignores_groups) {
@@ -164,7 +164,10 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     struct jet_variant *variant = launch->code;
     size_t alignment = variant->traits.alignment;
     size_t size = call.local_memory_size + call.private_memory_size + alignment - JET_STORAGE_ALIGNMENT;
-    char *memory = scratch && uses_scratch(&variant->traits) ? reserve(scratch, size) : on_stack;
+    if (variant->checks)
+        size += jet_checked_scratch_size(launch, &call);
+    char *memory =
+        scratch && (variant->checks || uses_scratch(&variant->traits)) ? reserve(scratch, size) : on_stack;
     if (!memory)
         return jet_refuse(
             launch->base.context, CL_OUT_OF_RESOURCES,
@@ -177,11 +180,15 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     uint64_t mode = jet_enter_float_mode(info->may_flush_denormals);
     bool is_timed = atomic_load_explicit(&variant->last_values, memory_order_relaxed) != 0;
     uint64_t start = is_timed ? jet_clock_ns() : 0;
-    run_tiles(launch, &call, first, count);
+    cl_int status = CL_COMPLETE;
+    if (variant->checks)
+        status = jet_run_checked(launch, &call, first, count, run_tiles);
+    else
+        run_tiles(launch, &call, first, count);
     if (is_timed)
         atomic_fetch_add_explicit(&variant->busy_ns, jet_clock_ns() - start, memory_order_relaxed);
     jet_leave_float_mode(mode);
     if (variant->traits.events & CL_HARDWARE_EVENT_SET_JETCL(PRINTF))
         jet_cpu_printf_flush();
-    return CL_COMPLETE;
+    return status;
 }

@@ -1,6 +1,6 @@
 #include "devices/cpu/loader.h"
 
-#include "compiler/abi.h"
+#include "compiler/check/abi.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -30,6 +30,10 @@ static const struct {
     {"__extendhfsf2", jet_extend_half},
     {"__truncsfhf2", jet_truncate_float},
     {"__truncdfhf2", jet_truncate_double},
+    IMPORT(jet_checked_access),
+    IMPORT(jet_checked_race),
+    IMPORT(jet_checked_region),
+    IMPORT(jet_checked_texel),
     IMPORT(memcpy),
     IMPORT(memmove),
     IMPORT(memset),

@@ -1,4 +1,10 @@
 cpu_sources = files(
+  'check/accesses.c',
+  'check/groups.c',
+  'check/mappings.c',
+  'check/report.c',
+  'check/run.c',
+  'check/spans.c',
   'cpu_device.c',
   'cpu_limits.c',
   'info.c',

@@ -5,6 +5,7 @@
 #include "devices/cpu/launch_facts.h"
 #include "devices/cpu/loader.h"
 #include "support/arith.h"
+#include "support/checking.h"
 #include "support/clock.h"
 
 #include <stdio.h>
@@ -29,6 +30,7 @@ struct cpu_kernel {
     struct jet_variant *_Atomic newest; /* read without the lock */
     unsigned variant_count;
     atomic_uint value_variant_count;
+    struct jet_reported_faults reported;
 };
 
 struct cpu_program {
@@ -51,6 +53,7 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
     const char *width = getenv("JETCL_WIDTH");
     const char *cpu = getenv("JETCL_CPU");
     program->order.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0;
+    program->order.checked = jet_is_checking();
     snprintf(program->order.cpu, sizeof program->order.cpu, "%s", cpu ? cpu : "");
 
     for (uint32_t i = 0; i < module->kernel_count; i++) {
@@ -86,6 +89,7 @@ void jet_cpu_unload_program(struct jet_device_program *base)
     struct cpu_program *program = (struct cpu_program *)base;
     for (uint32_t i = 0; i < base->module->kernel_count; i++) {
         free_variants(atomic_load(&program->kernels[i].newest));
+        jet_bytes_free(&program->kernels[i].reported.keys);
         pthread_mutex_destroy(&program->kernels[i].compile_lock);
     }
     if (program->variables)
@@ -156,6 +160,8 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
         .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
         .fell_back = falls_back,
         .from_cache = from_cache,
+        .checks = jet_orc_find(object, JET_CHECKS_SYMBOL),
+        .reported = &kernel->reported,
         .object = object,
         .older = atomic_load(list),
     };

@@ -3,6 +3,7 @@
 
 #include "compiler/abi.h"
 #include "core/commands/kernel_event.h"
+#include "devices/cpu/check/checked.h"
 
 struct jet_variant {
     struct jet_launch_facts facts;
@@ -10,6 +11,8 @@ struct jet_variant {
     struct jet_kernel_traits traits;
     bool fell_back; /* vectorizing failed */
     bool from_cache;
+    const struct jet_check_table *checks; /* NULL unless it is checked */
+    struct jet_reported_faults *reported;
     struct jet_linked_object *object;
     struct jet_variant *older;
 

@@ -1,0 +1,73 @@
+/*
+ * What is checked for a whole group, between one region and the next.
+ *
+ * At a barrier that the whole group is not sure to reach together, each work-item notes its arrival, and the
+ * run time compares the notes. A barrier that orders local memory also ends the epoch of the race check.
+ */
+#include "compiler/check/checker.h"
+#include "compiler/vectorize/objects.h"
+#include "support/arith.h"
+
+#include <stddef.h>
+
+void jet_record_arrivals(struct jet_checker *c)
+{
+    struct jet_ir *ir = c->ir;
+    struct jet_values marks = jet_find_calls(c, JET_MARK_BARRIER);
+    struct jet_shapes group;
+    if (marks.count > 0)
+        jet_analyze_group(c->kernel, &group);
+
+    int64_t copies = 0;
+    JET_EACH_VALUE (mark, marks) {
+        if (!jet_is_masked(&group, mark))
+            continue;
+        LLVMPositionBuilderBefore(ir->builder, mark);
+        LLVMValueRef id = LLVMBuildSExt(ir->builder, jet_build_linear_local_id(c), ir->i64, "");
+        LLVMValueRef slot = LLVMBuildGEP2(ir->builder, ir->i32,
+                                          LLVMGetParam(c->kernel->body, c->arrivals_parameter), &id, 1, "");
+        jet_build_store(ir,
+                        jet_i32(ir, (copies++ << JET_ARRIVAL_COPY_SHIFT) + jet_constant_operand(mark, 0) + 1),
+                        slot, 4);
+    }
+    if (copies == 0)
+        c->arrivals_parameter = 0;
+}
+
+void jet_wind_clock(struct jet_checker *c)
+{
+    struct jet_ir *ir = c->ir;
+    struct jet_values marks = jet_find_calls(c, JET_MARK_BARRIER);
+    JET_EACH_VALUE (mark, marks) {
+        if (c->plane_count > 0) {
+            jet_add_attribute(ir, c->kernel->body, c->clock_parameter + 1, JET_ATTRIBUTE_SHARED);
+            LLVMPositionBuilderBefore(ir->builder, mark);
+            LLVMValueRef clock = LLVMGetParam(c->kernel->body, c->clock_parameter);
+            jet_build_store(
+                ir, LLVMBuildAnd(ir->builder, LLVMGetOperand(mark, 1), jet_i32(ir, JET_LOCAL_FENCE), ""),
+                jet_build_step(ir, clock, offsetof(struct jet_group_clock, is_due)), 4);
+        }
+        LLVMInstructionEraseFromParent(mark);
+    }
+}
+
+void jet_build_region_check(const struct jet_kernel *kernel, LLVMValueRef *arguments, LLVMBasicBlockRef end)
+{
+    const struct jet_checker *c = kernel->checker;
+    struct jet_ir *ir = kernel->ir;
+    if (c->plane_count == 0 && !c->arrivals_parameter)
+        return;
+    LLVMValueRef passed[6] = {
+        LLVMBuildPointerCast(ir->builder, arguments[c->clock_parameter], ir->pointer, ""),
+        c->arrivals_parameter
+            ? LLVMBuildPointerCast(ir->builder, arguments[c->arrivals_parameter], ir->pointer, "")
+            : LLVMConstNull(ir->pointer),
+        kernel->has_barriers ? jet_build_load(ir, ir->i32, arguments[JET_STATE_OUT], 4) : jet_i32(ir, 0),
+    };
+    for (unsigned d = 0; d < 3; d++)
+        passed[3 + d] = LLVMBuildZExtOrBitCast(ir->builder, arguments[JET_GROUP_ID + d], ir->i64, "");
+    LLVMValueRef goes_on = jet_build_named_call(ir, "jet_checked_region", ir->i32, passed, JET_COUNT(passed));
+    LLVMBasicBlockRef next = jet_new_block(ir, "");
+    jet_build_rare_branch(ir, LLVMBuildIsNotNull(ir->builder, goes_on, ""), next, end);
+    LLVMPositionBuilderAtEnd(ir->builder, next);
+}

@@ -1,0 +1,303 @@
+/*
+ * Mark the places in the source that are to be checked, while the IR still has lines and names.
+ *
+ *     x = load p       =>    x = load mark(p, place)
+ *     vstore4(v, i, p) =>    vstore4(v, i, mark(p, place))
+ *
+ * Whatever is reached through a marked pointer is checked once the body is flat, so a builtin's accesses
+ * belong to the line that calls it, and the library's own tables and scratch go unchecked. The marks also
+ * keep LLVM from deleting an access to a private array for being out of bounds.
+ */
+#include "compiler/check/checker.h"
+#include "support/arith.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Of a longer line, the part around the column is quoted. */
+    MAX_QUOTED_LENGTH = 120,
+};
+
+struct lines {
+    const char **starts; /* and the end of the text */
+    size_t count;
+};
+
+struct marker {
+    struct jet_checker *checker;
+    struct jet_ir *ir;
+    struct jet_values functions; /* that the kernel can reach */
+    struct jet_values globals;   /* that those mention */
+    struct jet_map seen;
+    struct jet_map places; /* by file, line and column */
+    struct jet_map files;  /* to their lines */
+    bool has_barriers;
+};
+
+static char *copy_text(struct jet_ir *ir, const char *text, size_t length)
+{
+    char *copy = JET_NEW(ir, char, length + 1);
+    return length > 0 ? memcpy(copy, text, length) : copy;
+}
+
+static const struct lines *lines_of(struct marker *m, LLVMMetadataRef file)
+{
+    struct lines *lines = jet_map_get(&m->files, file);
+    if (lines)
+        return lines;
+    lines = JET_NEW(m->ir, struct lines, 1);
+    jet_map_put(m->ir, &m->files, file, lines);
+    unsigned size = 0;
+    const char *text = LLVMDIFileGetSource(file, &size);
+    /* Lines that have been renumbered cannot be found in the text. */
+    if (size == 0 || memmem(text, size, "#line", strlen("#line")))
+        return lines;
+
+    size_t breaks = 0;
+    for (unsigned i = 0; i < size; i++)
+        breaks += text[i] == '\n';
+    lines->starts = JET_NEW(m->ir, const char *, breaks + 2);
+    for (unsigned i = 0; i < size; i++)
+        if (i == 0 || text[i - 1] == '\n')
+            lines->starts[lines->count++] = text + i;
+    lines->starts[lines->count] = text + size;
+    return lines;
+}
+
+static void quote_line(struct marker *m, LLVMMetadataRef file, struct jet_source_place *place)
+{
+    const struct lines *lines = lines_of(m, file);
+    if (place->line > lines->count)
+        return;
+    const char *text = lines->starts[place->line - 1];
+    size_t length = (size_t)(lines->starts[place->line] - text);
+    while (length > 0 && strchr("\r\n", text[length - 1]))
+        length--;
+    size_t caret = jet_min(place->column ? place->column - 1 : 0, length);
+    size_t skipped =
+        length > MAX_QUOTED_LENGTH && caret > MAX_QUOTED_LENGTH / 2 ? caret - MAX_QUOTED_LENGTH / 2 : 0;
+    place->text = copy_text(m->ir, text + skipped, jet_min(length - skipped, MAX_QUOTED_LENGTH));
+    place->caret = caret - skipped;
+}
+
+/* Without lines, each instruction is a place of its own. */
+static LLVMValueRef place_of(struct marker *m, LLVMValueRef instruction)
+{
+    struct jet_checker *c = m->checker;
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    unsigned line = location ? LLVMDILocationGetLine(location) : 0;
+    unsigned column = line ? LLVMDILocationGetColumn(location) : 0;
+    LLVMMetadataRef file = line ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
+    LLVMMetadataRef parts[] = {file, LLVMValueAsMetadata(jet_i64(m->ir, (int64_t)line << 32 | column))};
+    const void *key = file ? (void *)LLVMMDNodeInContext2(m->ir->context, parts, 2) : instruction;
+
+    struct jet_source_place *place = jet_map_get(&m->places, key);
+    if (!place) {
+        place = &c->places[c->place_count++];
+        jet_map_put(m->ir, &m->places, key, place);
+        if (file) {
+            unsigned length;
+            const char *name = LLVMDIFileGetFilename(file, &length);
+            *place = (struct jet_source_place){
+                .file = copy_text(m->ir, name, length), .line = line, .column = column};
+            quote_line(m, file, place);
+        }
+    }
+    return jet_i32(m->ir, place - c->places);
+}
+
+static LLVMValueRef build_mark(struct jet_ir *ir, const char *mark, LLVMTypeRef result, LLVMValueRef pointer,
+                               LLVMValueRef number)
+{
+    char name[48];
+    snprintf(name, sizeof name, "%s.%u", mark, jet_space_of(pointer));
+    return jet_build_named_call(ir, name, result, (LLVMValueRef[]){pointer, number}, 2);
+}
+
+static void mark_pointer(struct marker *m, LLVMValueRef instruction, unsigned operand)
+{
+    LLVMValueRef pointer = LLVMGetOperand(instruction, operand);
+    LLVMSetOperand(
+        instruction, operand,
+        build_mark(m->ir, JET_MARK_POINTER, LLVMTypeOf(pointer), pointer, place_of(m, instruction)));
+}
+
+static bool starts_with(LLVMValueRef function, const char *prefix)
+{
+    size_t length;
+    return strncmp(jet_plain_name(function, &length), prefix, strlen(prefix)) == 0;
+}
+
+static void mark_texel(struct marker *m, LLVMValueRef call)
+{
+    struct jet_ir *ir = m->ir;
+    LLVMValueRef at = LLVMGetOperand(call, 1);
+    unsigned count = (unsigned)jet_min(jet_element_count(LLVMTypeOf(at)), 3);
+    LLVMValueRef zero = jet_i32(ir, 0);
+    LLVMValueRef arguments[] = {
+        LLVMGetOperand(call, 0), place_of(m, call), jet_i32(ir, count), at, zero, zero};
+    for (unsigned i = 0; count > 1 && i < count; i++)
+        arguments[3 + i] = LLVMBuildExtractElement(ir->builder, at, jet_i32(ir, i), "");
+    jet_build_named_call(ir, JET_MARK_TEXEL, ir->nothing, arguments, JET_COUNT(arguments));
+}
+
+static void mark_builtin(struct marker *m, LLVMValueRef call)
+{
+    LLVMValueRef callee = jet_callee(call);
+    if (starts_with(callee, "write_image"))
+        mark_texel(m, call);
+    if (strstr(jet_symbol_name(callee), "ocl_image") || jet_is_named(callee, "printf"))
+        return;
+
+    bool takes_flags = jet_is_named(callee, "barrier") || jet_is_named(callee, "work_group_barrier");
+    if (takes_flags || starts_with(callee, "work_group_") || jet_is_named(callee, "wait_group_events")) {
+        LLVMValueRef flags = takes_flags ? LLVMGetOperand(call, 0) : jet_i32(m->ir, JET_LOCAL_FENCE);
+        jet_build_named_call(m->ir, JET_MARK_BARRIER, m->ir->nothing,
+                             (LLVMValueRef[]){place_of(m, call), flags}, 2);
+        m->has_barriers = true;
+    }
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (jet_is_kind(LLVMGetOperand(call, i), LLVMPointerTypeKind))
+            mark_pointer(m, call, i);
+}
+
+static void mark_call(struct marker *m, LLVMValueRef call)
+{
+    LLVMValueRef callee = jet_callee(call);
+    if (LLVMIsDeclaration(callee)) {
+        if (!LLVMGetIntrinsicID(callee) || LLVMIsAMemIntrinsic(call))
+            mark_builtin(m, call);
+        return;
+    }
+    /* Inlining will copy such an argument. */
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        if (jet_has_attribute(callee, i + 1, "byval"))
+            mark_pointer(m, call, i);
+}
+
+static bool is_plain_variable(const struct jet_ir *ir, LLVMValueRef access)
+{
+    LLVMValueRef pointer = jet_accessed_pointer(access);
+    return LLVMIsAAllocaInst(pointer) &&
+           jet_size_of(ir, jet_accessed_type(access)) <= jet_size_of(ir, LLVMGetAllocatedType(pointer));
+}
+
+static int64_t add_name(struct marker *m, const char *name, size_t length)
+{
+    LLVMMetadataRef text = LLVMMDStringInContext2(m->ir->context, name, length);
+    jet_values_add(m->ir, &m->checker->names, LLVMMetadataAsValue(m->ir->context, text));
+    return (int64_t)m->checker->names.count - 1;
+}
+
+static void mark_name(struct marker *m, LLVMValueRef variable, int64_t name)
+{
+    build_mark(m->ir, JET_MARK_NAME, m->ir->nothing, variable, jet_i32(m->ir, name));
+}
+
+static void name_private_variables(struct marker *m, LLVMValueRef instruction)
+{
+    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
+         record = LLVMGetNextDbgRecord(record)) {
+        if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordDeclare)
+            continue;
+        LLVMValueRef variable = LLVMDbgVariableRecordGetValue(record, 0);
+        LLVMValueRef node = LLVMMetadataAsValue(m->ir->context, LLVMDbgVariableRecordGetVariable(record));
+        LLVMValueRef text = LLVMGetOperand(node, 1);
+        unsigned length;
+        const char *name = text ? LLVMGetMDString(text, &length) : NULL;
+        if (name && LLVMIsAAllocaInst(variable))
+            jet_set_note(m->ir, variable, JET_NOTE_NAME, add_name(m, name, length));
+        else if (name && LLVMIsAArgument(variable) && jet_is_kind(variable, LLVMPointerTypeKind))
+            mark_name(m, variable, add_name(m, name, length));
+    }
+}
+
+static void mark_function(struct marker *m, LLVMValueRef function)
+{
+    struct jet_values instructions = jet_instructions(m->ir, function);
+    JET_EACH_VALUE (instruction, instructions) {
+        if (LLVMIsAPHINode(instruction))
+            continue;
+        LLVMPositionBuilderBefore(m->ir->builder, instruction);
+        name_private_variables(m, instruction);
+        if (jet_callee(instruction))
+            mark_call(m, instruction);
+        else if (jet_accessed_pointer(instruction) && !is_plain_variable(m->ir, instruction))
+            mark_pointer(m, instruction, LLVMIsAStoreInst(instruction) != NULL);
+    }
+}
+
+static void reach(struct marker *m, LLVMValueRef value)
+{
+    if (!LLVMIsAConstant(value) || jet_map_get(&m->seen, value))
+        return;
+    jet_map_put(m->ir, &m->seen, value, value);
+    if (LLVMIsAGlobalVariable(value))
+        jet_values_add(m->ir, &m->globals, value);
+    else if (LLVMIsAFunction(value) && !LLVMIsDeclaration(value))
+        jet_values_add(m->ir, &m->functions, value);
+    for (int i = 0; LLVMIsAConstantExpr(value) && i < LLVMGetNumOperands(value); i++)
+        reach(m, LLVMGetOperand(value, (unsigned)i));
+}
+
+/* Returns the number of instructions. */
+static size_t find_reachable(struct marker *m, LLVMValueRef kernel)
+{
+    size_t count = 0;
+    reach(m, kernel);
+    for (size_t i = 0; i < m->functions.count; i++) {
+        struct jet_values instructions = jet_instructions(m->ir, m->functions.items[i]);
+        count += instructions.count;
+        JET_EACH_VALUE (instruction, instructions)
+            for (int k = 0; k < LLVMGetNumOperands(instruction); k++)
+                reach(m, LLVMGetOperand(instruction, (unsigned)k));
+    }
+    return count;
+}
+
+static void add_own_variable(struct marker *m, size_t size, int64_t name)
+{
+    LLVMTypeRef type = LLVMArrayType2(m->ir->i32, size / sizeof(uint32_t));
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(m->ir->module, type, "", JET_PORTABLE_LOCAL);
+    LLVMSetInitializer(variable, LLVMGetUndef(type));
+    mark_name(m, variable, name);
+}
+
+static void name_globals(struct marker *m)
+{
+    const struct jet_kernel_info *info = m->checker->kernel->info;
+    bool has_local_memory = false;
+    for (unsigned i = 0; i < info->arg_count; i++)
+        has_local_memory |= info->args[i].kind == JET_ARG_LOCAL;
+    JET_EACH_VALUE (global, m->globals) {
+        /* Clang calls a function's variable `function.name`, and a string `.str`. */
+        const char *name = jet_symbol_name(global);
+        const char *dot = strchr(name, '.');
+        name = dot == name || strncmp(name, "__const.", strlen("__const.")) == 0 ? "" : dot ? dot + 1 : name;
+        mark_name(m, global, add_name(m, name, strcspn(name, ".")));
+        has_local_memory |= jet_space_of(global) == JET_PORTABLE_LOCAL;
+    }
+    if (has_local_memory || m->has_barriers)
+        add_own_variable(m, sizeof(struct jet_group_clock), JET_NAME_OF_CLOCK);
+    if (m->has_barriers)
+        add_own_variable(m, JET_MAX_GROUP_SIZE * sizeof(uint32_t), JET_NAME_OF_ARRIVALS);
+}
+
+void jet_mark_places(struct jet_kernel *kernel)
+{
+    struct jet_ir *ir = kernel->ir;
+    LLVMValueRef root = LLVMGetNamedFunction(ir->module, kernel->info->name);
+    if (!root || LLVMIsDeclaration(root))
+        return;
+    struct jet_checker *c = kernel->checker = JET_NEW(ir, struct jet_checker, 1);
+    *c = (struct jet_checker){.kernel = kernel, .ir = ir};
+    struct marker m = {.checker = c, .ir = ir};
+    c->places = JET_NEW(ir, struct jet_source_place, find_reachable(&m, root));
+    JET_EACH_VALUE (function, m.functions)
+        mark_function(&m, function);
+    LLVMPositionBuilderBefore(ir->builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(root)));
+    name_globals(&m);
+    LLVMSetCurrentDebugLocation2(ir->builder, NULL);
+}

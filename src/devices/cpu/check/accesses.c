@@ -1,0 +1,132 @@
+/* Accesses that checked code has found outside their object or image, or could not place. */
+#include "core/image.h"
+#include "devices/cpu/check/report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    /* No system maps the first page. */
+    NULL_PAGE_SIZE = 4096,
+    /* Such a fault costs a reading of the process's mappings. */
+    WILD_WEIGHT = 256,
+};
+
+struct access {
+    enum jet_action action;
+    size_t length;
+    struct jet_span span; /* what it was meant for */
+    int64_t offset;
+};
+
+static bool writes(const struct access *access)
+{
+    return access->action == JET_WRITE || access->action == JET_ATOMIC_WRITE;
+}
+
+static bool is_in_scratch(const struct jet_checked_run *run, uintptr_t address)
+{
+    return address >= (uintptr_t)run->call->launch.local_memory &&
+           address < run->call->shadow + run->table->plane_count * run->call->plane_size;
+}
+
+/* For a pointer of which the compiler knew nothing. Settles the span and offset of an access that is wrong.
+ */
+static bool is_valid_in_host(struct jet_checked_run *run, struct access *access, uintptr_t address)
+{
+    struct jet_span *span = &access->span;
+    uintptr_t origin = address - (uintptr_t)access->offset;
+    bool is_valid = false;
+    if (origin < NULL_PAGE_SIZE && address < NULL_PAGE_SIZE) {
+        *span = (struct jet_span){.kind = JET_NULL_POINTER};
+    } else if (!jet_find_known_span(run, origin, 1, false, span) &&
+               !jet_find_known_span(run, origin - 1, 1, false, span) &&
+               !jet_find_known_span(run, address, 1, false, span)) {
+        if (!is_in_scratch(run, address) && jet_find_host_span(run, address, span))
+            is_valid =
+                jet_span_holds(span, address, access->length) && !(writes(access) && span->is_read_only);
+        else
+            *span = origin ? (struct jet_span){.kind = JET_NO_OBJECT, .start = origin}
+                           : (struct jet_span){.kind = JET_NULL_POINTER};
+    }
+    access->offset = (int64_t)(address - span->start);
+    return is_valid;
+}
+
+static void report_access(const struct jet_checked_run *run, uint32_t place, const struct access *access,
+                          const uint64_t id[3])
+{
+    static const char *const nouns[] = {"read", "write", "atomic read", "atomic write"};
+    const struct jet_span *span = &access->span;
+    bool is_inside = jet_span_holds(span, span->start + (uintptr_t)access->offset, access->length);
+    const char *fault = span->kind == JET_NULL_POINTER ? "through a null pointer"
+                        : span->kind < JET_BUFFER_SPAN ? "through an invalid pointer"
+                        : is_inside                    ? "to read-only memory"
+                                                       : "out of bounds";
+    char headline[64];
+    snprintf(headline, sizeof headline, "%s %s", nouns[access->action], fault);
+    struct jet_report report = jet_begin_report(run, place, headline);
+    jet_report_work_item(&report, id);
+    jet_bytes_printf(&report.text, "%s %zu byte%s at offset %" PRId64 " of ",
+                     writes(access) ? "writes" : "reads", access->length, access->length == 1 ? "" : "s",
+                     access->offset);
+    jet_report_span(&report, span);
+    jet_deliver_report(&report);
+}
+
+uint32_t jet_checked_access(uint32_t site, uint32_t object, int64_t offset, uint64_t length, uint64_t address,
+                            uint64_t x, uint64_t y, uint64_t z)
+{
+    struct jet_checked_run *run = jet_current_run();
+    struct access access = {.action = site % JET_ACTION_COUNT, .length = length, .offset = offset};
+    bool is_guessed = object & JET_GUESSED_OBJECT;
+    if (is_guessed && jet_find_known_span(run, address, length, writes(&access), &access.span))
+        return 1;
+    object &= ~JET_GUESSED_OBJECT;
+    access.span = jet_span_of_object(run, object);
+    if (is_guessed && (object < JET_FIRST_ARGUMENT_OBJECT || access.span.kind == JET_HOST_MEMORY) &&
+        is_valid_in_host(run, &access, address))
+        return 1;
+
+    uint32_t place = site / JET_ACTION_COUNT;
+    if (jet_is_news(run, JET_BAD_ACCESS, place, place))
+        report_access(run, place, &access, (uint64_t[]){x, y, z});
+    jet_count_fault(run, is_guessed && access.span.kind == JET_NO_OBJECT ? WILD_WEIGHT : 1);
+    return 0;
+}
+
+static void report_image(struct jet_report *report, uint32_t index, const int32_t at[3])
+{
+    const struct jet_kernel_event *launch = report->run->launch;
+    const struct jet_image_layout *layout = jet_image_layout(launch->memories[index]);
+    size_t sizes[3] = {layout->size[0]};
+    unsigned count = 1;
+    if (jet_type_has_rows(layout->type))
+        sizes[count++] = layout->size[1];
+    if (jet_type_has_slices(layout->type))
+        sizes[count++] = layout->size[2];
+
+    for (unsigned i = 0; i < count; i++)
+        jet_bytes_printf(&report->text, "%s%" PRId32, i ? ", " : "writes texel (", at[i]);
+    jet_bytes_printf(&report->text, ") of argument '%s', an image of ",
+                     launch->device_kernel->info->args[index].name);
+    for (unsigned i = 0; i < count; i++)
+        jet_bytes_printf(&report->text, "%zu%s", sizes[i], i + 1 < count ? " x " : " texels\n");
+}
+
+void jet_checked_texel(uint32_t site, uint32_t object, int32_t u, int32_t v, int32_t w, uint64_t x,
+                       uint64_t y, uint64_t z)
+{
+    struct jet_checked_run *run = jet_current_run();
+    uint32_t place = site / JET_ACTION_COUNT;
+    if (jet_is_news(run, JET_BAD_ACCESS, place, place)) {
+        struct jet_report report = jet_begin_report(run, place, "image write out of range");
+        jet_report_work_item(&report, (uint64_t[]){x, y, z});
+        if (object == JET_UNKNOWN_OBJECT)
+            jet_bytes_printf(&report.text, "writes texel (%" PRId32 ", %" PRId32 ", %" PRId32 ")\n", u, v, w);
+        else
+            report_image(&report, object - JET_FIRST_ARGUMENT_OBJECT, (int32_t[]){u, v, w});
+        jet_deliver_report(&report);
+    }
+    jet_count_fault(run, 1);
+}
