@@ -19,9 +19,13 @@ static void fill(const struct fenced_buffer *buffer, enum scalar scalar, uint64_
         uint64_t bits = next_random(&stream);
         float pair[2] = {(float)(int16_t)bits / 32, (float)(int16_t)(bits >> 16) / 32};
         double wide = pair[0];
+        _Float16 halves[4];
+        for (int k = 0; k < 4; k++)
+            halves[k] = (_Float16)((float)(int16_t)(bits >> 16 * k) / 256);
         bits &= mask;
         memcpy(buffer->pages + i,
                scalar == FLOAT    ? (void *)pair
+               : scalar == HALF   ? (void *)halves
                : scalar == DOUBLE ? (void *)&wide
                                   : (void *)&bits,
                8);

@@ -120,8 +120,9 @@ static const char *assemble(const char *callee, const char *body)
                       callee_arguments, chance(20) ? "__attribute__((noinline)) " : "", callee_parameters,
                       type_name(gen.callee_type), callee);
     const char *source = text("%skernel void generated(%s)\n{\n%s}\n", callee, parameters, body);
-    return indented(text("#pragma OPENCL FP_CONTRACT OFF\n%s%s",
-                         mentions(source, "record") ? RECORD_DEFINITION : "", source));
+    return indented(
+        text("#pragma OPENCL FP_CONTRACT OFF\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n%s%s",
+             mentions(source, "record") ? RECORD_DEFINITION : "", source));
 }
 
 const struct test_case *generate_case(const struct recipe *recipe)

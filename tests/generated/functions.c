@@ -42,7 +42,9 @@ static const char *fold_value(const char *value, struct type type)
         const char *part = type.count == 1 ? value : text("%s.s%x", value, i);
         if (type_size(SCALAR(type.scalar)) == 8)
             part = text("as_uint2(%s).x + as_uint2(%s).y", part, part);
-        all = text("%ssum = sum * 31 + %s;\n", all, type.scalar == FLOAT ? text("as_uint(%s)", part) : part);
+        else if (is_floating(type))
+            part = text("as_uint((float)%s)", part);
+        all = text("%ssum = sum * 31 + %s;\n", all, part);
     }
     return all;
 }

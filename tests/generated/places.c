@@ -142,7 +142,7 @@ const char *assign(struct place place, unsigned depth)
     if (place.type.scalar == BOOL || !chance(55))
         return text("%s = %s;\n", place.text, value);
     if (is_floating(place.type))
-        return text("%s = %s * 0.5f + %s * 0.25f;\n", place.text, place.text, value);
+        return text("%s = %s * 0.5h + %s * 0.25h;\n", place.text, place.text, value);
     bool wraps = place.type.scalar & 1;
     return text("%s %s= %s;\n", place.text, wraps ? ONE_TEXT_OF("+", "+", "-", "^") : "^", value);
 }

@@ -7,9 +7,10 @@ static const struct {
     const char *name;
     unsigned size;
 } scalars[] = {
-    [INT] = {"int", 4},     [UINT] = {"uint", 4},     [CHAR] = {"char", 1}, [UCHAR] = {"uchar", 1},
-    [SHORT] = {"short", 2}, [USHORT] = {"ushort", 2}, [LONG] = {"long", 8}, [ULONG] = {"ulong", 8},
-    [FLOAT] = {"float", 4}, [DOUBLE] = {"double", 8}, [BOOL] = {"bool", 1}, [RECORD] = {"record", 32},
+    [INT] = {"int", 4},        [UINT] = {"uint", 4},     [CHAR] = {"char", 1},     [UCHAR] = {"uchar", 1},
+    [SHORT] = {"short", 2},    [USHORT] = {"ushort", 2}, [LONG] = {"long", 8},     [ULONG] = {"ulong", 8},
+    [HALF] = {"half", 2},      [FLOAT] = {"float", 4},   [DOUBLE] = {"double", 8}, [BOOL] = {"bool", 1},
+    [RECORD] = {"record", 32},
 };
 
 const struct field record_fields[FIELD_COUNT] = {
@@ -33,7 +34,7 @@ bool is_integer(struct type type)
 
 bool is_floating(struct type type)
 {
-    return type.scalar == FLOAT || type.scalar == DOUBLE;
+    return type.scalar >= HALF && type.scalar <= DOUBLE;
 }
 
 bool same_type(struct type a, struct type b)
@@ -54,7 +55,7 @@ struct type random_integer_type(void)
 
 struct type random_type(void)
 {
-    struct type type = chance(22) ? SCALAR(ONE_OF(FLOAT, FLOAT, FLOAT, DOUBLE)) : random_integer_type();
+    struct type type = chance(22) ? SCALAR(ONE_OF(HALF, FLOAT, FLOAT, FLOAT, DOUBLE)) : random_integer_type();
     if (chance(20))
         type.count = chance(10) ? ONE_OF(8, 8, 16) : ONE_OF(2, 3, 4, 4);
     return type;

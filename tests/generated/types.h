@@ -1,4 +1,5 @@
-/* The types of generated values. Floating-point leaves stay within +-1024, so that no NaN can arise. */
+/* The types of generated values. Stored floating-point numbers are clamped, so no NaN's bits are ever seen.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -13,6 +14,7 @@ enum scalar {
     USHORT,
     LONG,
     ULONG,
+    HALF,
     FLOAT,
     DOUBLE,
     BOOL,

@@ -46,7 +46,8 @@ BUILTIN HALF fma(HALF a, HALF b, HALF c)
 
 BUILTIN HALF mad(HALF a, HALF b, HALF c)
 {
-    return narrow(mul_add(widen(a), widen(b), widen(c)));
+#pragma clang fp contract(on)
+    return a * b + c;
 }
 
 BUILTIN REAL fract(REAL, __private REAL *);
