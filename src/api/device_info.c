@@ -88,10 +88,9 @@ static const cl_name_version extensions_with_spirv[] = {EXTENSIONS_WITH_SPIRV(JE
 static const cl_name_version language_features[] = {JET_LANGUAGE_FEATURES(JET_NAME_VERSION)};
 static const size_t sub_group_sizes[] = {JET_SUB_GROUP_SIZES};
 static const cl_name_version language_versions[] = {
-    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}, /* last, since only OpenCL 3.1 has it */
 };
 
 /* A dot product takes the instructions of the arithmetic that it stands for. */
@@ -115,12 +114,9 @@ enum {
 
 static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_PROFILE, JET_PROFILE),
-    ARRAY(CL_DEVICE_VERSION, JET_OPENCL_VERSION_TEXT),
-    VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, JET_OPENCL_VERSION),
     ARRAY(CL_DRIVER_VERSION, JET_VERSION),
     /* 2.0 would promise pipes and device-side enqueue; later versions are only listed. */
     ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
-    ARRAY(CL_DEVICE_OPENCL_C_ALL_VERSIONS, language_versions),
     ARRAY(CL_DEVICE_OPENCL_C_FEATURES, language_features),
     /* The format has no way to say that nothing was submitted to Khronos. */
     ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
@@ -213,6 +209,14 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
     switch (param) {
     case CL_DEVICE_PLATFORM:
         return JET_REPLY(&reply, cl_platform_id, jet_platform());
+    case CL_DEVICE_VERSION:
+        return jet_reply_string(&reply, jet_opencl_version_text());
+    case CL_DEVICE_NUMERIC_VERSION:
+        return JET_REPLY(&reply, cl_version, jet_opencl_version());
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return jet_reply_bytes(&reply, language_versions,
+                               sizeof language_versions -
+                                   (jet_has_opencl_3_1() ? 0 : sizeof language_versions[0]));
     case CL_DEVICE_EXTENSIONS:
         return jet_reply_string(&reply, jet_takes_spirv() ? JET_NAMES(EXTENSIONS_WITH_SPIRV)
                                                           : JET_NAMES(DEVICE_EXTENSIONS));

@@ -15,9 +15,9 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
     case CL_PLATFORM_PROFILE:
         return jet_reply_string(&reply, JET_PROFILE);
     case CL_PLATFORM_VERSION:
-        return jet_reply_string(&reply, JET_OPENCL_VERSION_TEXT);
+        return jet_reply_string(&reply, jet_opencl_version_text());
     case CL_PLATFORM_NUMERIC_VERSION:
-        return JET_REPLY(&reply, cl_version, JET_OPENCL_VERSION);
+        return JET_REPLY(&reply, cl_version, jet_opencl_version());
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
         return jet_reply_string(&reply, "JetCL");

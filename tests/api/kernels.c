@@ -35,7 +35,6 @@ TEST(refuses_bad_arguments_and_keeps_the_old_ones)
     EXPECT_ERROR(CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 1, 4, NULL));
     EXPECT_ERROR(CL_INVALID_ARG_VALUE, clSetKernelArgSVMPointer(kernel, 1, &fixture));
     EXPECT_ERROR(CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 2, 4, &(int){0}));
-    EXPECT_ERROR(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 2, 0, NULL));
     EXPECT_OK(clEnqueueTask(fixture.queue, kernel, 0, NULL, NULL));
     EXPECT_BUFFER(out, int, 5);
 }

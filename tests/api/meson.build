@@ -17,6 +17,7 @@ api_suites = [
   'timer_processes',
   'tools',
   'usm',
+  'versions',
 ]
 
 foreach name : api_suites

@@ -49,8 +49,6 @@ TEST(names_itself)
 {
     ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_NAME), "JetCL");
     ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_ICD_SUFFIX_KHR), "JET");
-    ck_assert_str_eq(QUERY_STRING(clGetDeviceInfo, fixture.device, CL_DEVICE_VERSION),
-                     "OpenCL 3.0 JetCL " JET_VERSION);
 }
 
 TEST(selects_devices_by_type)

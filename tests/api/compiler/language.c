@@ -16,12 +16,13 @@ TEST(reports_errors_at_the_lines_of_the_source)
 
 TEST(defines_the_device_s_macros_only)
 {
-    const char *source = "#if defined(__SPIR__) || defined(__SPIR64__) || defined(__x86_64__)\n"
-                         "#error another target\n"
-                         "#endif\n"
-                         "#if !defined(cl_khr_fp64) || defined(__opencl_c_pipes)\n"
-                         "#error wrong features\n"
-                         "#endif\n" STORING("__OPENCL_VERSION__ + __IMAGE_SUPPORT__ + __ENDIAN_LITTLE__");
+    const char *source =
+        "#if defined(__SPIR__) || defined(__SPIR64__) || defined(__x86_64__)\n"
+        "#error another target\n"
+        "#endif\n"
+        "#if !defined(cl_khr_fp64) || defined(__opencl_c_pipes)\n"
+        "#error wrong features\n"
+        "#endif\n" STORING("__OPENCL_VERSION__ / 100 * 100 + __IMAGE_SUPPORT__ + __ENDIAN_LITTLE__");
     ck_assert_int_eq(result_of(source, ""), 302);
     ck_assert_int_eq(result_of(source, "-cl-std=CL2.0"), 302);
     ck_assert_int_eq(result_of(source, "-cl-std=CL3.0"), 302);
