@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import JETCL, LIBRARY, WORKLOAD, Case, main
 
-RUNNERS = ["run", "trace", "profile", "graph"]
+RUNNERS = ["run", "check", "trace", "profile", "graph"]
 
 
 class Command(Case):
