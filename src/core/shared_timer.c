@@ -38,6 +38,7 @@ struct state {
 struct jet_shared_timer {
     atomic_uint references;
     struct state *state;
+    struct stat identity; /* of the file */
     int file;
     int locks; /* the owner's description; -1 elsewhere */
     LIST_ENTRY(jet_shared_timer) among_owned;
@@ -57,10 +58,24 @@ static void unlock_owned(void)
     pthread_mutex_unlock(&owner_lock);
 }
 
+/* A host may close descriptors that are not its own, and get the same numbers for its files. */
+static bool is_intact(const struct jet_shared_timer *shared, int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_dev == shared->identity.st_dev &&
+           status.st_ino == shared->identity.st_ino;
+}
+
+static void close_if_intact(const struct jet_shared_timer *shared, int descriptor)
+{
+    if (is_intact(shared, descriptor))
+        close(descriptor);
+}
+
 static void disown(struct jet_shared_timer *shared)
 {
     LIST_REMOVE(shared, among_owned);
-    close(shared->locks);
+    close_if_intact(shared, shared->locks);
     shared->locks = -1;
 }
 
@@ -82,16 +97,18 @@ static struct flock byte_of(uint64_t record, short type)
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = (off_t)(2 * record), .l_len = 1};
 }
 
-static bool set_lock(int descriptor, int command, uint64_t record, short type)
+static bool set_lock(const struct jet_shared_timer *shared, int descriptor, int command, uint64_t record,
+                     short type)
 {
     struct flock lock = byte_of(record, type);
-    return TEMP_FAILURE_RETRY(fcntl(descriptor, command, &lock)) == 0;
+    return is_intact(shared, descriptor) && TEMP_FAILURE_RETRY(fcntl(descriptor, command, &lock)) == 0;
 }
 
 static bool owner_lives(const struct jet_shared_timer *shared)
 {
     struct flock lock = byte_of(OWNER_LIVES, F_RDLCK);
-    return fcntl(shared->file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    return is_intact(shared, shared->file) && fcntl(shared->file, F_OFD_GETLK, &lock) == 0 &&
+           lock.l_type != F_UNLCK;
 }
 
 /* Takes over `file`, which may be -1, also on failure. */
@@ -107,6 +124,7 @@ static cl_int map_file(int file, int protection, struct jet_shared_timer **share
         return CL_OUT_OF_HOST_MEMORY;
     }
     **shared = (struct jet_shared_timer){.references = 1, .state = state, .file = file, .locks = -1};
+    fstat(file, &(*shared)->identity);
     return CL_SUCCESS;
 }
 
@@ -122,7 +140,7 @@ static bool take_ownership(struct jet_shared_timer *shared)
     if (shared->locks >= 0)
         LIST_INSERT_HEAD(&owned, shared, among_owned);
     unlock_owned();
-    return set_lock(shared->locks, F_OFD_SETLK, OWNER_LIVES, F_WRLCK);
+    return set_lock(shared, shared->locks, F_OFD_SETLK, OWNER_LIVES, F_WRLCK);
 }
 
 cl_int jet_shared_timer_create(cl_timer_event_flags_jetcl flags, struct jet_shared_timer **shared)
@@ -165,13 +183,13 @@ void jet_shared_timer_release(struct jet_shared_timer *shared)
         unlock_owned();
     }
     munmap(shared->state, sizeof *shared->state);
-    close(shared->file);
+    close_if_intact(shared, shared->file);
     free(shared);
 }
 
 int jet_shared_timer_export(const struct jet_shared_timer *shared)
 {
-    return jet_descriptor_copy(shared->file);
+    return is_intact(shared, shared->file) ? jet_descriptor_copy(shared->file) : -1;
 }
 
 cl_timer_event_flags_jetcl jet_shared_timer_flags(const struct jet_shared_timer *shared)
@@ -189,7 +207,7 @@ uint64_t jet_shared_timer_begin(struct jet_shared_timer *shared)
     struct state *state = shared->state;
     lock_owned();
     uint64_t record = atomic_load(&state->newest) + 1;
-    bool locked = set_lock(shared->locks, F_OFD_SETLK, record, F_WRLCK);
+    bool locked = set_lock(shared, shared->locks, F_OFD_SETLK, record, F_WRLCK);
     if (locked) {
         atomic_fetch_add(&state->pending_count, 1);
         atomic_store(&state->newest, record);
@@ -210,7 +228,7 @@ void jet_shared_timer_end(struct jet_shared_timer *shared, uint64_t record, uint
         atomic_store(&state->ended, record);
     }
     atomic_fetch_sub(&state->pending_count, 1);
-    set_lock(shared->locks, F_OFD_SETLK, record, F_UNLCK);
+    set_lock(shared, shared->locks, F_OFD_SETLK, record, F_UNLCK);
     unlock_owned();
 }
 
@@ -238,9 +256,9 @@ cl_int jet_shared_timer_read(const struct jet_shared_timer *shared, uint64_t *ti
 
 cl_int jet_shared_timer_wait(const struct jet_shared_timer *shared, uint64_t record)
 {
-    if (!set_lock(shared->file, F_OFD_SETLKW, record, F_RDLCK))
+    if (!set_lock(shared, shared->file, F_OFD_SETLKW, record, F_RDLCK))
         return CL_OUT_OF_RESOURCES;
-    set_lock(shared->file, F_OFD_SETLK, record, F_UNLCK);
+    set_lock(shared, shared->file, F_OFD_SETLK, record, F_UNLCK);
     /* A death takes all of the owner's locks at once. */
     bool has_ended = owner_lives(shared) || atomic_load(&shared->state->ended) == record ||
                      atomic_load(&shared->state->pending_count) == 0;

@@ -19,7 +19,7 @@ cl_timer_event_flags_jetcl jet_shared_timer_flags(const struct jet_shared_timer 
 /* False if it was opened, and in a forked child. */
 bool jet_shared_timer_is_owned(const struct jet_shared_timer *shared);
 
-/* For the owner. Returns the new record's number, or 0 if the system has no lock to spare. */
+/* For the owner. Returns the new record's number, or 0 if it gets no lock for it. */
 uint64_t jet_shared_timer_begin(struct jet_shared_timer *shared);
 void jet_shared_timer_end(struct jet_shared_timer *shared, uint64_t record, uint64_t time);
 

@@ -117,7 +117,9 @@ static cl_int record_shared(cl_timer_event_jetcl timer, struct jet_milestone *mi
         jet_milestone_hand_over(milestone, NULL, NULL);
         jet_event_release(event);
         free(record);
-        return CL_OUT_OF_HOST_MEMORY;
+        return jet_refuse(
+            timer->context, CL_OUT_OF_RESOURCES,
+            "there is no memory for the record, or the timer event's descriptors have been closed");
     }
     *record = (struct shared_record){.shared = timer->shared, .number = number};
     jet_shared_timer_retain(timer->shared);

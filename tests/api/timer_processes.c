@@ -313,6 +313,21 @@ TEST(leaves_the_hosts_descriptors_alone)
     ck_assert_uint_eq(descriptors_with(0), before);
 }
 
+TEST(spares_files_that_took_the_numbers_of_its_descriptors)
+{
+    int file = open("file", O_RDWR | O_CREAT, 0600);
+    uint64_t before = descriptors_with(0);
+    cl_timer_event_jetcl event = make_timer_event(CL_TIMER_EVENT_INTERPROCESS_JETCL);
+    uint64_t with_event = descriptors_with(0);
+    for (uint64_t added = with_event & ~before; added; added &= added - 1)
+        ck_assert_int_ge(dup2(file, __builtin_ctzll(added)), 0);
+
+    EXPECT_ERROR(CL_OUT_OF_RESOURCES, EXTENSION(clRecordTimerEventJETCL)(event, fixture.queue));
+    EXPECT_ERROR(CL_OUT_OF_RESOURCES, EXTENSION(clExportTimerEventJETCL)(event, &file));
+    EXPECT_OK(EXTENSION(clReleaseTimerEventJETCL)(event));
+    ck_assert_uint_eq(descriptors_with(0), with_event);
+}
+
 TEST(reports_a_lack_of_descriptors)
 {
     cl_timer_event_jetcl event = make_timer_event(CL_TIMER_EVENT_INTERPROCESS_JETCL);
