@@ -42,6 +42,7 @@ SIMPLE_LATENCIES = {
 class Platform:
     name: str
     vendors: Path
+    variables: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -108,7 +109,7 @@ class Runner:
     def execute(self, platform: Platform, cache: str, args: Sequence[str]) -> tuple[int, str, str]:
         cache_dir = self.scratch / platform.name / cache
         cache_dir.mkdir(parents=True, exist_ok=True)
-        env = dict(os.environ)
+        env = os.environ | platform.variables
         env.pop("OCL_ICD_FILENAMES", None)
         env["OCL_ICD_VENDORS"] = str(platform.vendors)
         env["XDG_CACHE_HOME"] = env["POCL_CACHE_DIR"] = str(cache_dir)

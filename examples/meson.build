@@ -2,6 +2,7 @@ julia = executable('julia', 'julia.c',
   c_args: '-DKERNEL_PATH="@0@"'.format(meson.current_source_dir() / 'julia.cl'),
   dependencies: [opencl_loader, dependency('libpng')])
 tool_example = executable('tool', 'tool.c', dependencies: opencl_loader)
+faulty_example = executable('faulty', 'faulty.c', dependencies: opencl_loader)
 
 # Each is NAME.c, takes no arguments, and is run by the tests.
 examples = {}

@@ -20,6 +20,7 @@ static const char USAGE[] =
     "  prebuild [NAME...]            only build, which fills the runtime's disk cache\n"
     "  throughput [NAME...]          steady-state time of workloads (default: all)\n"
     "  tenfold NAME...               the same at ten times the size, for workloads with one size\n"
+    "  small [NAME...]               the same at small size, which an interpreter can run\n"
     "  first-result NONCE [NAME...]  build and first run, at small size (default: all)\n"
     "  round-trip                    enqueue an empty kernel and finish\n"
     "  chain                         10,000 tiny dependent kernels\n"
@@ -103,6 +104,8 @@ int main(int argc, char **argv)
         run_throughput(argv + 2, SCALE_FULL);
     else if (equal(command, "tenfold") && argc >= 3)
         run_throughput(argv + 2, SCALE_TENFOLD);
+    else if (equal(command, "small"))
+        run_throughput(argv + 2, SCALE_SMALL);
     else if (equal(command, "prebuild"))
         run_prebuild(argv + 2);
     else if (equal(command, "first-result") && argc >= 3)

@@ -12,10 +12,7 @@
 
 static int check(int argc, char **argv)
 {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'}, JET_CLI_LAST_OPTIONS};
-    const char *output = NULL;
-    while (jet_cli_next_option(argc, argv, "+ho:", options) == 'o')
-        output = optarg;
+    const char *output = jet_cli_output_option(argc, argv, NULL);
     char **program = jet_cli_program(argc, argv);
 
     char temporary[PATH_MAX];

@@ -1,6 +1,14 @@
-foreach name : ['planted']
+foreach name : ['planted', 'reporting']
   test('check_' + name,
     executable('check_' + name, name + '.c', dependencies: harness,
-               c_args: '-DFAULTS_FOLDER="@0@"'.format(meson.current_source_dir() / 'faults')),
+               c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.current_source_dir())),
     suite: 'check', kwargs: through_loader)
 endforeach
+
+test('check_command', find_program('command.sh'),
+  args: [jetcl_command, faulty_example, examples['timer']],
+  suite: 'check', kwargs: through_loader)
+
+test('check_workloads', jetcl_command,
+  args: ['check', files('../harness/workloads.sh'), yardsticks[0]],
+  suite: 'check', kwargs: through_loader)

@@ -79,7 +79,7 @@ static void *make_pointer(const char *name)
     bool wants_links = strcmp(name, "links") == 0;
     if (!wants_host && !wants_links && strcmp(name, "shared") != 0 && strcmp(name, "middle") != 0)
         return NULL;
-    int *shared = clSVMAlloc(fixture.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, SIZE, 0);
+    int *shared = clSVMAlloc(fixture.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, SIZE, 2 * SIZE);
     if (!wants_host && !wants_links)
         return strcmp(name, "shared") == 0 ? shared : shared + ITEMS / 2;
 
@@ -149,20 +149,11 @@ static void expect_no_fault(cl_program program, const char *name)
     ck_assert_int_eq(status, CL_COMPLETE);
 }
 
-static char *read_source(const char *name)
-{
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s.cl", FAULTS_FOLDER, name);
-    FILE *file = fopen(path, "re");
-    char *source = NULL;
-    ck_assert(file && getdelim(&source, &(size_t){0}, '\0', file) > 0);
-    (void)fclose(file);
-    return source;
-}
-
 static void run_file(const char *name, bool is_bad, const char *more_options)
 {
-    char *source = read_source(name);
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.cl", SOURCE_FOLDER, name);
+    char *source = read_text(path);
     char options[128];
     snprintf(options, sizeof options, "-cl-std=CL3.0 -w -DBAD=%d %s", is_bad, more_options);
     cl_program program = build_program(source, options);
@@ -192,7 +183,8 @@ static void run_file(const char *name, bool is_bad, const char *more_options)
     ck_assert_uint_eq(kernel_count, QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS));
 }
 
-static const char *const files[] = {"barriers", "buffers", "builtins", "pointers", "races", "variables"};
+static const char *const files[] = {"faults/barriers", "faults/buffers", "faults/builtins",
+                                    "faults/pointers", "faults/races",   "faults/variables"};
 
 TEST_LOOP(reports_each_fault, JET_COUNT(files))
 {
@@ -212,4 +204,11 @@ TEST_LOOP(reports_no_correct_twin, JET_COUNT(files))
 {
     start_checking();
     run_file(files[iteration], false, "");
+}
+
+TEST_LOOP(reports_nothing_legal, 2)
+{
+    start_checking();
+    setenv("JETCL_WIDTH", iteration ? "16" : "1", 1);
+    run_file("legal", false, "");
 }

@@ -26,6 +26,15 @@ static inline cl_int status_of_launch(cl_kernel kernel, cl_uint dimensions, cons
     return QUERY(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
+static inline char *read_text(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    char *text = NULL;
+    ck_assert_msg(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "cannot read %s", path);
+    (void)fclose(file);
+    return text;
+}
+
 static inline int count_reports(const char *messages)
 {
     int count = 0;

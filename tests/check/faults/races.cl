@@ -175,3 +175,13 @@ kernel void after_many_barriers(global int *a, local int *scratch)
     a[get_global_id(0)] = scratch[i];
     //! *
 }
+
+kernel void beyond_the_sub_group(global int *a, local int *scratch)
+{
+    int i = get_local_id(0);
+    scratch[i] = i;
+    //! *
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    a[get_global_id(0)] = scratch[i ^ (BAD ? get_sub_group_size() : 1)];
+    //! *
+}

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 enum {
-    /* No system maps the first page. */
-    NULL_PAGE_SIZE = 4096,
+    /* No system maps the first. */
+    SMALLEST_PAGE = 4096,
     /* Such a fault costs a reading of the process's mappings. */
     WILD_WEIGHT = 256,
 };
@@ -30,6 +30,13 @@ static bool is_in_scratch(const struct jet_checked_run *run, uintptr_t address)
            address < run->call->shadow + run->table->plane_count * run->call->plane_size;
 }
 
+/* Host memory may start where a buffer in it ends, or where a page does. */
+static bool is_end_pointer(struct jet_checked_run *run, uintptr_t pointer, struct jet_span *span)
+{
+    return pointer % SMALLEST_PAGE != 0 && jet_find_known_span(run, pointer - 1, 1, false, span) &&
+           span->kind != JET_BUFFER_SPAN && span->kind != JET_SUB_BUFFER_SPAN;
+}
+
 /* For a pointer of which the compiler knew nothing. Settles the span and offset of an access that is wrong.
  */
 static bool is_valid_in_host(struct jet_checked_run *run, struct access *access, uintptr_t address)
@@ -37,10 +44,9 @@ static bool is_valid_in_host(struct jet_checked_run *run, struct access *access,
     struct jet_span *span = &access->span;
     uintptr_t origin = address - (uintptr_t)access->offset;
     bool is_valid = false;
-    if (origin < NULL_PAGE_SIZE && address < NULL_PAGE_SIZE) {
+    if (origin < SMALLEST_PAGE && address < SMALLEST_PAGE) {
         *span = (struct jet_span){.kind = JET_NULL_POINTER};
-    } else if (!jet_find_known_span(run, origin, 1, false, span) &&
-               !jet_find_known_span(run, origin - 1, 1, false, span) &&
+    } else if (!jet_find_known_span(run, origin, 1, false, span) && !is_end_pointer(run, origin, span) &&
                !jet_find_known_span(run, address, 1, false, span)) {
         if (!is_in_scratch(run, address) && jet_find_host_span(run, address, span))
             is_valid =

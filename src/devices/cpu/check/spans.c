@@ -53,9 +53,9 @@ static struct jet_span span_of_pointer(struct jet_checked_run *run, uintptr_t po
     struct jet_span span;
     if (!pointer)
         return (struct jet_span){.kind = JET_NULL_POINTER};
-    /* It may point just past the end. */
-    if (find_allocation(run, pointer, &span) || find_allocation(run, pointer - 1, &span) ||
-        jet_find_host_span(run, pointer, &span) || jet_find_host_span(run, pointer - 1, &span))
+    /* It may point just past the end of a mapping. */
+    if (find_allocation(run, pointer, &span) || jet_find_host_span(run, pointer, &span) ||
+        jet_find_host_span(run, pointer - 1, &span))
         return span;
     return (struct jet_span){.kind = JET_NO_OBJECT, .start = pointer};
 }

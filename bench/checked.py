@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Compare JetCL's checked mode with its normal mode at full size, and with Oclgrind at small size."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from compare import Platform, Runner, failed_rows, new_table, print_failures, print_table, summarise
+
+BUILD = Path(__file__).resolve().parents[1] / "build"
+
+
+def compare(runner: Runner, command: str, pair: list[Platform], workloads: list[str], rounds: int) -> bool:
+    """Prints how many times faster the first of the pair is. False if a row failed."""
+    table = new_table()
+    for _ in range(rounds):
+        for workload in workloads:
+            for platform in pair:
+                table[workload][platform.name].add(runner.measure(platform, command, workload), "best_ms")
+    print_table(f"{command} (ms)", table, {})
+    geomean = summarise(table).geomean
+    if geomean is not None:
+        print(f"geomean: {pair[0].name} is {geomean:.2f}x as fast as {pair[1].name}")
+    print_failures(table)
+    return not failed_rows(table)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", choices=["both", "normal", "oclgrind"], default="both")
+    parser.add_argument("--only", metavar="A,B", help="use only these workloads")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="Oclgrind gets one")
+    parser.add_argument("--timeout", type=float, default=600, metavar="S", help="per process")
+    parser.add_argument("--bin", type=Path, default=BUILD / "bench/yardstick")
+    parser.add_argument("--oclgrind", type=Path, default=Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"))
+    options = parser.parse_args()
+    if options.against != "normal" and not options.oclgrind.is_file():
+        parser.error(f"{options.oclgrind} does not exist; install oclgrind, or pass --against normal")
+    names = options.only or subprocess.check_output([options.bin, "list"], text=True)
+    workloads = names.replace(",", " ").split()
+
+    passed = True
+    with tempfile.TemporaryDirectory(prefix="yardstick-") as folder:
+        scratch = Path(folder)
+        runner = Runner(options.bin, scratch, options.timeout)
+        reports = scratch / "reports"
+        normal = Platform("normal", BUILD / "vendors", {"JETCL_CHECK": "0"})
+        checked = Platform("checked", normal.vendors, {"JETCL_CHECK": "1", "JETCL_CHECK_LOG": str(reports)})
+        if options.against != "oclgrind":
+            passed &= compare(runner, "throughput", [normal, checked], workloads, options.rounds)
+        if options.against != "normal":
+            (scratch / "oclgrind.icd").write_text(f"{options.oclgrind}\n")
+            passed &= compare(runner, "small", [checked, Platform("oclgrind", scratch)], workloads, 1)
+        if reports.exists():
+            print(reports.read_text(), end="")
+            passed = False
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
