@@ -7,6 +7,7 @@
 #define JET_CLI_COMMANDS(X) \
     X(run) \
     X(check) \
+    X(explain) \
     X(trace) \
     X(profile) \
     X(graph)

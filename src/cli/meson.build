@@ -1,5 +1,6 @@
 cli_sources = files(
   'check.c',
+  'explain.c',
   'graph.c',
   'library.c',
   'main.c',
@@ -21,7 +22,7 @@ endif
 jetcl_command = executable('jetcl', cli_sources,
   link_with: tool_files,
   c_args: '-DJET_LIBRARY_FOLDER="@0@"'.format(library_folder),
-  dependencies: support,
+  dependencies: compiler_client,
   install: true)
 
 man_page = configure_file(input: 'jetcl.1.in', output: 'jetcl.1',

@@ -39,8 +39,17 @@ enum {
     JET_ORDER_VARIABLES = -1,
 };
 
+enum jet_product {
+    JET_PRODUCT_OBJECT,
+    JET_PRODUCT_ASSEMBLY,
+    JET_PRODUCT_IR,
+    JET_PRODUCT_REPORT,
+    JET_PRODUCT_JSON_REPORT,
+};
+
 struct jet_emit_order {
     int32_t kernel;
+    enum jet_product product;
     uint32_t width;   /* work-items per bundle; 0 leaves it to the cost model */
     uint32_t checked; /* see check/abi.h */
     char cpu[32];     /* LLVM's name for it; empty for the host's */

@@ -33,6 +33,7 @@ static const struct option known_options[] = {
     {"-Werror", CLANG, COMPILE, JET_OPTION_WARNINGS_ARE_ERRORS},
     {"-W", PREFIX, COMPILE, 0},
     {"-g", OURS, COMPILE, JET_OPTION_DEBUG},
+    {"-gline-tables-only", OURS, COMPILE, JET_OPTION_LINES},
     {"-O0", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
     {"-O1", OURS, COMPILE, 0},
     {"-O2", OURS, COMPILE, 0},

@@ -1,7 +1,7 @@
 tools_workload = executable('workload', 'workload.c', dependencies: opencl_loader)
 named_node = executable('named_node', 'named_node.c', link_with: tool_files, dependencies: support)
 
-foreach name : ['command', 'reports', 'timeline']
+foreach name : ['command', 'explain', 'reports', 'timeline']
   test(name, find_program(name + '.py'),
     suite: 'tools',
     kwargs: through_loader + {

@@ -2,12 +2,14 @@
 #include "compiler/backend.h"
 #include "compiler/backend/kernel.h"
 #include "compiler/check/checks.h"
+#include "compiler/explain/report.h"
 #include "compiler/passes/lower_sleef.h"
 #include "compiler/passes/passes.h"
 #include "support/arith.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
@@ -27,6 +29,8 @@ static void isolate(struct jet_kernel *kernel)
 {
     if (kernel->checked)
         jet_mark_places(kernel);
+    if (!kernel->report)
+        LLVMStripModuleDebugInfo(kernel->ir->module);
     LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name);
     if (kernel->ir->failure.size == 0)
         jet_prepare_sub_groups(kernel, original);
@@ -228,6 +232,43 @@ static const struct jet_target *target_for(const struct jet_emit_order *order, b
     return &last.target;
 }
 
+static bool until_planned(const struct jet_observer *observer, const struct jet_kernel *kernel,
+                          const char *step)
+{
+    (void)observer, (void)kernel;
+    return strcmp(step, "vectorize") != 0;
+}
+
+static void make_report(struct jet_kernel *kernel, enum jet_product product, struct jet_bytes *output)
+{
+    kernel->report = JET_NEW(kernel->ir, struct jet_report, 1);
+    jet_compile_kernel(kernel, &(struct jet_observer){until_planned});
+    if (kernel->ir->failure.size == 0)
+        (product == JET_PRODUCT_REPORT ? jet_print_report : jet_print_report_json)(kernel, output);
+}
+
+static void make_code(struct jet_kernel *kernel, enum jet_product product, struct jet_bytes *output)
+{
+    if (!jet_compile_kernel(kernel, NULL))
+        return;
+    if (product != JET_PRODUCT_IR) {
+        jet_generate_code(kernel->ir, product == JET_PRODUCT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
+                          output);
+        return;
+    }
+    char *text = LLVMPrintModuleToString(kernel->ir->module);
+    jet_bytes_append(output, text, strlen(text));
+    LLVMDisposeMessage(text);
+}
+
+static void make_variables(struct jet_ir *ir, struct jet_bytes *object)
+{
+    LLVMStripModuleDebugInfo(ir->module);
+    jet_isolate_variables(ir);
+    if (ir->failure.size == 0)
+        jet_generate_code(ir, LLVMObjectFile, object);
+}
+
 static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info,
                         const struct jet_emit_order *order, struct jet_bytes *object, struct jet_bytes *log)
 {
@@ -244,11 +285,13 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
                                 .forced_width = order->width,
                                 .optimize = optimizes,
                                 .checked = order->checked};
-    if (info)
-        jet_compile_kernel(&kernel, NULL);
+    if (!info)
+        make_variables(&ir, object);
+    else if (order->product == JET_PRODUCT_REPORT || order->product == JET_PRODUCT_JSON_REPORT)
+        make_report(&kernel, order->product, object);
     else
-        jet_isolate_variables(&ir);
-    bool emitted = ir.failure.size == 0 && jet_generate_code(&ir, LLVMObjectFile, object);
+        make_code(&kernel, order->product, object);
+    bool emitted = ir.failure.size == 0;
     jet_bytes_append(log, ir.failure.data, ir.failure.size);
     jet_ir_finish(&ir);
     return emitted;
@@ -267,7 +310,7 @@ bool jet_backend_emit(const struct jet_module *module, const void *order_bytes, 
     }
 
     LLVMContextRef context = LLVMContextCreate();
-    LLVMContextSetDiscardValueNames(context, true);
+    LLVMContextSetDiscardValueNames(context, order.product != JET_PRODUCT_IR);
     size_t log_size = log->size;
     jet_log_llvm_errors(context, log);
     LLVMMemoryBufferRef bitcode =

@@ -83,6 +83,12 @@ void *jet_allocate(struct jet_ir *ir, size_t count, size_t size)
     return ir->allocations->bytes + ir->allocations->left;
 }
 
+char *jet_copy_text(struct jet_ir *ir, const char *text, size_t length)
+{
+    char *copy = JET_NEW(ir, char, length + 1);
+    return length > 0 ? memcpy(copy, text, length) : copy;
+}
+
 void jet_values_add(struct jet_ir *ir, struct jet_values *values, LLVMValueRef value)
 {
     if (values->count == values->capacity) {

@@ -37,6 +37,9 @@ void jet_ir_fail(struct jet_ir *ir, const char *reason, LLVMValueRef culprit);
 void *jet_allocate(struct jet_ir *ir, size_t count, size_t size);
 #define JET_NEW(ir, type, count) ((type *)jet_allocate(ir, count, sizeof(type)))
 
+/* Terminated, and freed by jet_ir_finish. */
+char *jet_copy_text(struct jet_ir *ir, const char *text, size_t length);
+
 struct jet_values {
     LLVMValueRef *items;
     size_t count;

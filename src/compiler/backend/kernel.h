@@ -57,6 +57,7 @@ struct jet_kernel {
     bool optimize;
     bool checked;
     struct jet_checker *checker;
+    struct jet_report *report; /* NULL unless one is wanted; the IR then keeps its lines */
 
     LLVMValueRef body;
     LLVMValueRef entry;

@@ -11,6 +11,8 @@ backend_sources = files(
   '../check/races.c',
   '../check/shorthands.c',
   '../check/table.c',
+  '../explain/findings.c',
+  '../explain/print.c',
   '../passes/aliasing.c',
   '../passes/barriers.c',
   '../passes/cut_long_blocks.c',
@@ -58,5 +60,6 @@ backend_sources = files(
   'events.c',
   'inspect.c',
   'ir.c',
+  'source_lines.c',
   'target.c',
 )

@@ -8,6 +8,7 @@
  * belong to the line that calls it, and the library's own tables and scratch go unchecked. The marks also
  * keep LLVM from deleting an access to a private array for being out of bounds.
  */
+#include "compiler/backend/source_lines.h"
 #include "compiler/check/checker.h"
 #include "support/arith.h"
 
@@ -18,11 +19,6 @@
 enum {
     /* Of a longer line, the part around the column is quoted. */
     MAX_QUOTED_LENGTH = 120,
-};
-
-struct lines {
-    const char **starts; /* and the end of the text */
-    size_t count;
 };
 
 struct marker {
@@ -36,49 +32,16 @@ struct marker {
     bool has_barriers;
 };
 
-static char *copy_text(struct jet_ir *ir, const char *text, size_t length)
+static void quote_line(struct marker *m, struct jet_source_line source, struct jet_source_place *place)
 {
-    char *copy = JET_NEW(ir, char, length + 1);
-    return length > 0 ? memcpy(copy, text, length) : copy;
-}
-
-static const struct lines *lines_of(struct marker *m, LLVMMetadataRef file)
-{
-    struct lines *lines = jet_map_get(&m->files, file);
-    if (lines)
-        return lines;
-    lines = JET_NEW(m->ir, struct lines, 1);
-    jet_map_put(m->ir, &m->files, file, lines);
-    unsigned size = 0;
-    const char *text = LLVMDIFileGetSource(file, &size);
-    /* Lines that have been renumbered cannot be found in the text. */
-    if (size == 0 || memmem(text, size, "#line", strlen("#line")))
-        return lines;
-
-    size_t breaks = 0;
-    for (unsigned i = 0; i < size; i++)
-        breaks += text[i] == '\n';
-    lines->starts = JET_NEW(m->ir, const char *, breaks + 2);
-    for (unsigned i = 0; i < size; i++)
-        if (i == 0 || text[i - 1] == '\n')
-            lines->starts[lines->count++] = text + i;
-    lines->starts[lines->count] = text + size;
-    return lines;
-}
-
-static void quote_line(struct marker *m, LLVMMetadataRef file, struct jet_source_place *place)
-{
-    const struct lines *lines = lines_of(m, file);
-    if (place->line > lines->count)
+    const char *text = source.text;
+    size_t length = source.length;
+    if (!text)
         return;
-    const char *text = lines->starts[place->line - 1];
-    size_t length = (size_t)(lines->starts[place->line] - text);
-    while (length > 0 && strchr("\r\n", text[length - 1]))
-        length--;
     size_t caret = jet_min(place->column ? place->column - 1 : 0, length);
     size_t skipped =
         length > MAX_QUOTED_LENGTH && caret > MAX_QUOTED_LENGTH / 2 ? caret - MAX_QUOTED_LENGTH / 2 : 0;
-    place->text = copy_text(m->ir, text + skipped, jet_min(length - skipped, MAX_QUOTED_LENGTH));
+    place->text = jet_copy_text(m->ir, text + skipped, jet_min(length - skipped, MAX_QUOTED_LENGTH));
     place->caret = caret - skipped;
 }
 
@@ -86,11 +49,11 @@ static void quote_line(struct marker *m, LLVMMetadataRef file, struct jet_source
 static LLVMValueRef place_of(struct marker *m, LLVMValueRef instruction)
 {
     struct jet_checker *c = m->checker;
-    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    unsigned line = location ? LLVMDILocationGetLine(location) : 0;
-    unsigned column = line ? LLVMDILocationGetColumn(location) : 0;
-    LLVMMetadataRef file = line ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
-    LLVMMetadataRef parts[] = {file, LLVMValueAsMetadata(jet_i64(m->ir, (int64_t)line << 32 | column))};
+    struct jet_source_line source = jet_source_line_of(m->ir, &m->files, instruction);
+    LLVMMetadataRef file =
+        source.line ? LLVMMDStringInContext2(m->ir->context, source.file, source.file_length) : NULL;
+    LLVMMetadataRef parts[] = {
+        file, LLVMValueAsMetadata(jet_i64(m->ir, (int64_t)source.line << 32 | source.column))};
     const void *key = file ? (void *)LLVMMDNodeInContext2(m->ir->context, parts, 2) : instruction;
 
     struct jet_source_place *place = jet_map_get(&m->places, key);
@@ -98,11 +61,10 @@ static LLVMValueRef place_of(struct marker *m, LLVMValueRef instruction)
         place = &c->places[c->place_count++];
         jet_map_put(m->ir, &m->places, key, place);
         if (file) {
-            unsigned length;
-            const char *name = LLVMDIFileGetFilename(file, &length);
-            *place = (struct jet_source_place){
-                .file = copy_text(m->ir, name, length), .line = line, .column = column};
-            quote_line(m, file, place);
+            *place = (struct jet_source_place){.file = jet_copy_text(m->ir, source.file, source.file_length),
+                                               .line = source.line,
+                                               .column = source.column};
+            quote_line(m, source, place);
         }
     }
     return jet_i32(m->ir, place - c->places);

@@ -7,7 +7,9 @@
 #include "compiler/client/translator.h"
 #include "compiler/options.h"
 #include "support/checking.h"
+#include "support/explaining.h"
 
+#include <stdio.h>
 #include <sys/auxv.h>
 #ifdef __x86_64__
 #include <sys/platform/x86.h>
@@ -155,7 +157,8 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
     };
     /* Embedded headers lie over the working folder, and must be found before those in other folders. */
     struct jet_bytes options = {0};
-    jet_bytes_printf(&options, "%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-g " : "",
+    jet_bytes_printf(&options, "%s%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-g " : "",
+                     jet_explain_setting() ? "-gline-tables-only " : "",
                      source->options ? source->options : "");
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);
@@ -211,6 +214,16 @@ cl_int jet_compiler_link(const struct jet_module *const *inputs, size_t input_co
     for (size_t i = 0; i < input_count; i++)
         jet_write_blob(&request.contents, inputs[i]->ir, inputs[i]->ir_size);
     return answer_with_module(&request, module, log);
+}
+
+struct jet_emit_order jet_order_from_environment(void)
+{
+    const char *width = getenv("JETCL_WIDTH");
+    const char *cpu = getenv("JETCL_CPU");
+    struct jet_emit_order order = {.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0,
+                                   .checked = jet_is_checking()};
+    snprintf(order.cpu, sizeof order.cpu, "%s", cpu ? cpu : "");
+    return order;
 }
 
 cl_int jet_compiler_emit(const struct jet_module *module, const void *order, size_t order_size,

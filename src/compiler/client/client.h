@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "compiler/abi.h"
 #include "compiler/module.h"
 
 struct jet_embedded_header {
@@ -38,6 +39,9 @@ cl_int jet_compiler_link(const struct jet_module *const *inputs, size_t input_co
 
 /* For building from a binary, which needs no compiler. Fails with CL_INVALID_BUILD_OPTIONS. */
 cl_int jet_compiler_check_build_options(const char *options, struct jet_bytes *log);
+
+/* An order with the choices that environment variables make. */
+struct jet_emit_order jet_order_from_environment(void);
 
 /*
  * An executable to an object file for this CPU. `order` goes to jet_backend_emit unread and is part of the

@@ -30,12 +30,10 @@ static const char *const program_places[] = {"jetcl/jetcl-compile", "../src/comp
 static char program[PATH_MAX];
 static char program_identity[JET_FILE_IDENTITY_SIZE];
 
-/* This runs as the library loads, because the loader may know it by a relative path. */
-__attribute__((constructor)) static void find_program(void)
+void jet_process_find_program(const char *library)
 {
-    Dl_info library;
     char folder[PATH_MAX];
-    if (!dladdr(program, &library) || !realpath(library.dli_fname, folder))
+    if (!realpath(library, folder))
         return;
     *strrchr(folder, '/') = '\0';
 
@@ -45,6 +43,14 @@ __attribute__((constructor)) static void find_program(void)
             return;
     }
     program[0] = '\0';
+}
+
+/* This runs as the library loads, because the loader may know it by a relative path. */
+__attribute__((constructor)) static void find_own_program(void)
+{
+    Dl_info library;
+    if (dladdr(program, &library))
+        jet_process_find_program(library.dli_fname);
 }
 
 const char *jet_process_program(void)

@@ -12,6 +12,8 @@ struct jet_process {
     ino_t socket_inode;
 };
 
+/* Looks for the program that belongs to this libjetcl.so. The library does so itself when it is loaded. */
+void jet_process_find_program(const char *library);
 /* The program's path, and what tells one build of it from another. Both are empty if it is missing. */
 const char *jet_process_program(void);
 const char *jet_process_program_identity(void);

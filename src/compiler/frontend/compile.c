@@ -44,8 +44,8 @@ static const char *const lenient_arguments[] = {
     "-Wno-error=int-conversion", "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
 
 /* With the text of each file, which reports quote. */
-static const char *const debug_arguments[] = {"-debug-info-kind=limited", "-dwarf-version=5",
-                                              "-gembed-source", "-fdebug-compilation-dir=."};
+static const char *const debug_arguments[] = {"-dwarf-version=5", "-gembed-source",
+                                              "-fdebug-compilation-dir=."};
 
 struct compilation {
     struct jet_blob source;
@@ -95,8 +95,11 @@ static void list_arguments(struct jet_blob source, const struct jet_options *opt
                  options->device_has_3_1 ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300");
     if (options->flags & JET_OPTION_LANGUAGE_3_1)
         add_argument(arguments, "-D__jet_language_3_1");
-    if (options->flags & JET_OPTION_DEBUG)
+    if (options->flags & (JET_OPTION_DEBUG | JET_OPTION_LINES)) {
+        add_argument(arguments, options->flags & JET_OPTION_DEBUG ? "-debug-info-kind=limited"
+                                                                  : "-debug-info-kind=line-tables-only");
         jet_bytes_append(arguments, debug_arguments, sizeof debug_arguments);
+    }
     add_argument(arguments,
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 

@@ -3,6 +3,9 @@
 
 #include "compiler/backend/kernel.h"
 
+/* On a load or store that carries a value across a barrier: the number of its slot. */
+#define JET_NOTE_SLOT "jet.slot"
+
 struct jet_split {
     struct jet_kernel *kernel;
     struct jet_ir *ir;

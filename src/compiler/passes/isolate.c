@@ -11,7 +11,7 @@
 #include "compiler/passes/passes.h"
 
 #include <llvm-c/Comdat.h>
-#include <llvm-c/DebugInfo.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -40,7 +40,7 @@ static void share_variable(struct jet_ir *ir, LLVMValueRef variable, unsigned nu
 /* Leaves only `root`, if any, and the defined variables visible, and drops what they do not use. */
 static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variables)
 {
-    LLVMStripModuleDebugInfo(ir->module);
+
     struct jet_values symbols = {0};
     for (LLVMValueRef symbol = jet_first_symbol(ir->module); symbol; symbol = jet_next_symbol(symbol))
         if (!LLVMIsDeclaration(symbol))

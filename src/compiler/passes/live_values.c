@@ -13,8 +13,6 @@ enum {
     MAX_RELATIVES = 16,
 };
 
-#define NOTE_SLOT "jet.slot"
-
 struct slot {
     int64_t number;
     bool is_shared;
@@ -244,12 +242,12 @@ static void keep(struct jet_split *s, LLVMValueRef value, const struct jet_value
         LLVMBasicBlockRef before = LLVMValueAsBasicBlock(s->predecessors[start].items[0]);
         LLVMPositionBuilderBefore(ir->builder, LLVMGetBasicBlockTerminator(before));
         LLVMValueRef address = slot_address(s, slot, JET_STATE_OUT);
-        jet_set_note(ir, jet_build_store(ir, jet_build_read(ir, variable), address, 1), NOTE_SLOT,
+        jet_set_note(ir, jet_build_store(ir, jet_build_read(ir, variable), address, 1), JET_NOTE_SLOT,
                      slot->number);
 
         LLVMPositionBuilderBefore(ir->builder, LLVMGetFirstInstruction(s->starts[region]));
         LLVMValueRef restored = jet_build_load(ir, type, slot_address(s, slot, JET_STATE_IN), 1);
-        jet_set_note(ir, restored, NOTE_SLOT, slot->number);
+        jet_set_note(ir, restored, JET_NOTE_SLOT, slot->number);
         if (has_stride)
             jet_set_note(ir, restored, JET_NOTE_STRIDE, shape.stride);
         LLVMBuildStore(ir->builder, restored, variable);
@@ -293,8 +291,8 @@ void jet_drop_idle_saves(struct jet_ir *ir, LLVMValueRef function)
     JET_EACH_VALUE (store, instructions) {
         int64_t saved;
         int64_t restored;
-        if (LLVMIsAStoreInst(store) && jet_get_note(ir, store, NOTE_SLOT, &saved) &&
-            jet_get_note(ir, LLVMGetOperand(store, 0), NOTE_SLOT, &restored) && saved == restored)
+        if (LLVMIsAStoreInst(store) && jet_get_note(ir, store, JET_NOTE_SLOT, &saved) &&
+            jet_get_note(ir, LLVMGetOperand(store, 0), JET_NOTE_SLOT, &restored) && saved == restored)
             LLVMInstructionEraseFromParent(store);
     }
 }

@@ -1,5 +1,6 @@
 /* Decides whether, along which dimension and how widely a kernel and each of its regions is vectorized. */
 #include "compiler/backend/kernel.h"
+#include "compiler/explain/report.h"
 #include "compiler/passes/passes.h"
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/assume.h"
@@ -36,6 +37,8 @@ static const double OTHER_DIMENSION_PENALTY = 1.7;
 /* Lanes cost shuffles and masks that the estimate misses, and code on wide vectors has no need of them. */
 static const double LEAST_GAIN = 1.15;
 static const double LATENCY_MARGIN = 1.2;
+
+static const char SPINS[] = "a loop may wait for an atomic value, which could deadlock lanes";
 
 static size_t power_of_two_above(size_t value)
 {
@@ -124,21 +127,37 @@ static double cost_per_item(const struct jet_kernel *kernel, const struct jet_es
     return estimate->vector / used;
 }
 
-void jet_choose_lanes(struct jet_kernel *kernel)
+/* NULL if nothing stands in the way of lanes. */
+static const char *reason_for_one_lane(const struct jet_kernel *kernel)
 {
-    if (kernel->in_lock_step) {
-        prepare_for_analysis(kernel->ir, kernel->body);
-        set_dimension(kernel, 0, kernel->sub_group_size);
-        return;
+    if (!kernel->optimize)
+        return "optimisation is off";
+    if (kernel->forced_width == 1)
+        return "JETCL_WIDTH is 1";
+    return kernel->info->private_size > MAX_PRIVATE_SIZE ? "a work-item has over 1 MiB of private memory"
+                                                         : NULL;
+}
+
+static void explain_gain(struct jet_kernel *kernel, const struct jet_shapes *shapes, double gain)
+{
+    if (kernel->forced_width) {
+        jet_explain_lanes(kernel, "JETCL_WIDTH asks for them");
+    } else if (gain > LEAST_GAIN) {
+        jet_explain_lanes(kernel, "by estimate, %.1f times as fast as one", gain);
+    } else {
+        jet_explain_lanes(kernel, "by estimate, %u lanes along dimension %u would be only %.1f times as fast",
+                          kernel->traits.lanes, kernel->traits.lane_dimension, gain);
+        jet_explain_refused_lanes(kernel, shapes);
     }
+}
+
+static void choose_lanes_by_cost(struct jet_kernel *kernel)
+{
     unsigned best_dimension = 0;
     unsigned best_lanes = 1;
-    double best_gain = LEAST_GAIN;
-    bool may_vectorize =
-        kernel->optimize && kernel->forced_width != 1 && kernel->info->private_size <= MAX_PRIVATE_SIZE;
-    if (may_vectorize)
-        prepare_for_analysis(kernel->ir, kernel->body);
-    for (unsigned dimension = 0; dimension < 3 && may_vectorize; dimension++) {
+    double best_gain = 0;
+    jet_explain_lanes(kernel, "no dimension has enough work-items for a vector");
+    for (unsigned dimension = 0; dimension < 3; dimension++) {
         unsigned lanes = lanes_for(kernel, dimension);
         if (lanes == 1)
             continue;
@@ -147,8 +166,10 @@ void jet_choose_lanes(struct jet_kernel *kernel)
         struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
         jet_analyze_shapes(kernel->ir, &shapes, kernel->body, &bundle);
         struct jet_estimate estimate = jet_estimate(&shapes);
-        if (estimate.may_spin && !kernel->has_barriers)
+        if (estimate.may_spin && !kernel->has_barriers) {
+            jet_explain_lanes(kernel, "%s", SPINS);
             break;
+        }
 
         double gain = estimate.scalar / cost_per_item(kernel, &estimate);
         if (dimension > 0 && lanes_for(kernel, 0) > 1)
@@ -157,9 +178,29 @@ void jet_choose_lanes(struct jet_kernel *kernel)
             best_dimension = dimension;
             best_lanes = lanes;
             best_gain = gain;
+            explain_gain(kernel, &shapes, gain);
         }
     }
-    set_dimension(kernel, best_dimension, best_lanes);
+    bool pays = kernel->forced_width || best_gain > LEAST_GAIN;
+    set_dimension(kernel, pays ? best_dimension : 0, pays ? best_lanes : 1);
+}
+
+void jet_choose_lanes(struct jet_kernel *kernel)
+{
+    const char *obstacle = reason_for_one_lane(kernel);
+    if (obstacle && !kernel->in_lock_step) {
+        jet_explain_lanes(kernel, "%s", obstacle);
+        set_dimension(kernel, 0, 1);
+        return;
+    }
+    prepare_for_analysis(kernel->ir, kernel->body);
+    if (kernel->in_lock_step) {
+        jet_explain_lanes(kernel, "they are a sub-group%s",
+                          kernel->is_linear ? ", which spans rows of the group" : "");
+        set_dimension(kernel, 0, kernel->sub_group_size);
+    } else {
+        choose_lanes_by_cost(kernel);
+    }
 }
 
 /* The chain that a core has to wait for, since it cannot overlap it with the next turn or bundle. */
@@ -169,9 +210,11 @@ static double exposed_latency(const struct jet_hot_spot *hot)
 }
 
 /* More parts hide more latency, until the registers or the budget for code run out. */
-static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
+static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_estimate *estimate,
+                           const char **reason)
 {
     const struct jet_hot_spot *hot = &estimate->hot;
+    *reason = estimate->may_spin ? SPINS : "JETCL_WIDTH asks for it";
     /* One sub-group may be waiting for another. */
     if (estimate->may_spin)
         return 1;
@@ -207,6 +250,12 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         affordable /= 4;
     else if (waiting > 3 * hot->work)
         affordable *= 4;
+    if (wanted <= jet_min(room, affordable))
+        *reason = "enough to keep the core busy";
+    else if (room > affordable)
+        *reason = "more would make too much code";
+    else
+        *reason = hot->diverges ? "more would diverge more" : "more would not fit in the registers";
     return power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
 }
 
@@ -216,10 +265,12 @@ static bool may_use_rows(const struct jet_kernel *kernel)
     return kernel->traits.ignores_groups ? rows != 1 && kernel->facts.knows_flatness : rows > 1;
 }
 
-static void arrange_parts(const struct jet_kernel *kernel, struct jet_region *region,
-                          const struct jet_estimate *estimate)
+/* Returns the reason for their number. */
+static const char *arrange_parts(const struct jet_kernel *kernel, struct jet_region *region,
+                                 const struct jet_estimate *estimate)
 {
-    size_t parts = choose_parts(kernel, estimate);
+    const char *reason;
+    size_t parts = choose_parts(kernel, estimate, &reason);
     size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
     size_t row_count = jet_known_tile_size(kernel, kernel->row_dimension);
     size_t columns =
@@ -232,6 +283,15 @@ static void arrange_parts(const struct jet_kernel *kernel, struct jet_region *re
         rows /= 2;
     region->columns = (unsigned)columns;
     region->rows = (unsigned)rows;
+    return columns * rows < parts ? "the shape of the group or range allows no more" : reason;
+}
+
+/* For the copy of the region that most work-items run. */
+static void note_usual_copy(struct jet_kernel *kernel, struct jet_region *region,
+                            const struct jet_shapes *shapes, const char *reason)
+{
+    jet_sum_region_events(kernel, region, shapes);
+    jet_explain_region(kernel, region, shapes, reason);
 }
 
 static void analyze_again(struct jet_shapes *shapes, const char *passes)
@@ -259,25 +319,27 @@ static LLVMValueRef make_fast_copy(const struct jet_kernel *kernel, LLVMValueRef
     return check;
 }
 
-static void widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region, struct jet_shapes *shapes,
-                            bool has_tail)
+/* Returns the reason for the width, also if it turns out that the general copy will do. */
+static const char *widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region,
+                                   struct jet_shapes *shapes, bool has_tail)
 {
     struct jet_bundle bundle = shapes->bundle;
     LLVMValueRef check = make_fast_copy(kernel, region->scalar, &bundle, shapes);
     struct jet_estimate estimate = jet_estimate(shapes);
-    arrange_parts(kernel, region, &estimate);
+    const char *reason = arrange_parts(kernel, region, &estimate);
     shapes->bundle = jet_describe_bundle(kernel, region->columns, region->rows);
     bool peeled = jet_peel_while_all_on(shapes);
     if (!check && !peeled && !has_tail && region->columns * region->rows == 1)
-        return;
+        return reason;
     analyze_again(shapes, NULL);
-    jet_sum_region_events(kernel, region, shapes);
+    note_usual_copy(kernel, region, shapes, reason);
     region->fast = jet_widen(shapes, "fast");
     region->fast_check = check;
     region->checks_stretches = check && kernel->traits.ignores_groups && !estimate.has_loops &&
                                jet_instructions(kernel->ir, check).count > CHEAP_CHECK_SIZE;
     kernel->traits.reuses_across_rows |=
         region->rows > 1 && estimate.hot.shares_across_rows && estimate.has_loops;
+    return reason;
 }
 
 static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *region)
@@ -296,12 +358,16 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     region->idle_check = kernel->returns_early ? NULL : jet_build_idle_check(&shapes);
     bool loses =
         kernel->has_barriers && !kernel->forced_width && cost_per_item(kernel, &estimate) > estimate.scalar;
-    if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar))
+    if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar)) {
+        jet_explain_region(kernel, region, &shapes,
+                           estimate.may_spin ? SPINS : "by estimate, lanes would be slower here");
         return;
+    }
 
     bool has_tail = row_size == 0 || row_size % lanes != 0;
+    const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
     if (kernel->optimize && estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= lanes))
-        widen_fast_copy(kernel, region, &shapes, has_tail);
+        reason = widen_fast_copy(kernel, region, &shapes, has_tail);
     region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                               row_size % (region->columns * lanes) == 0;
     if (region->fast_covers_all)
@@ -310,7 +376,7 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     bundle.partial = has_tail;
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
     if (!region->fast)
-        jet_sum_region_events(kernel, region, &shapes);
+        note_usual_copy(kernel, region, &shapes, reason);
     region->general = jet_widen(&shapes, "general");
 }
 
@@ -337,10 +403,12 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
     jet_analyze_shapes(ir, &shapes, copy, &bundle);
     estimate = jet_estimate(&shapes);
     size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
-    size_t columns =
-        jet_min(choose_parts(kernel, &estimate), row_size ? power_of_two_below(row_size) : MAX_PARTS);
+    const char *unused;
+    size_t columns = jet_min(choose_parts(kernel, &estimate, &unused),
+                             row_size ? power_of_two_below(row_size) : MAX_PARTS);
     if (estimate.diverges || columns == 1)
         return;
+    jet_explain_region(kernel, region, NULL, "work-items run side by side, so that their latencies overlap");
     region->columns = (unsigned)columns;
     shapes.bundle = jet_describe_bundle(kernel, region->columns, 1);
     analyze_again(&shapes, NULL);
@@ -352,17 +420,17 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
 void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
-    jet_sum_region_events(kernel, region, NULL);
-    if (traits->lanes == 1 &&
-        (!kernel->optimize || kernel->forced_width || kernel->info->private_size > MAX_PRIVATE_SIZE))
+    note_usual_copy(kernel, region, NULL, "one work-item after another");
+    if (traits->lanes == 1 && (kernel->forced_width || reason_for_one_lane(kernel)))
         return;
     prepare_for_analysis(kernel->ir, region->scalar);
     if (traits->lanes > 1)
         widen_across_lanes(kernel, region);
     else
         interleave_work_items(kernel, region);
-    if (traits->lanes == 1 && !region->fast && !kernel->has_barriers)
-        jet_sieve_region(kernel, region);
+    if (traits->lanes == 1 && !region->fast && !kernel->has_barriers && jet_sieve_region(kernel, region))
+        jet_explain_region(kernel, region, NULL,
+                           "its opening test runs in lanes, and the rest for each work-item that passes");
 
     uint32_t *size = traits->bundle_size;
     size[traits->lane_dimension] =

@@ -64,13 +64,13 @@ static void call_instead(struct jet_ir *ir, LLVMBasicBlockRef block, LLVMValueRe
     LLVMBuildRetVoid(ir->builder);
 }
 
-void jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region)
+bool jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_ir *ir = kernel->ir;
     unsigned dimension = kernel->traits.lane_dimension;
     unsigned row_size = jet_known_tile_size(kernel, dimension);
     if (row_size > 0 && row_size < SIEVE_WIDTH)
-        return;
+        return false;
 
     /* The lanes run one after another, so they share one work-item's private memory. */
     struct jet_seed *seeds = JET_NEW(ir, struct jet_seed, LLVMCountParams(region->scalar));
@@ -83,7 +83,7 @@ void jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region
     jet_analyze_shapes(ir, &shapes, test, &bundle);
     LLVMBasicBlockRef work = find_start_of_work(&shapes);
     if (!work)
-        return;
+        return false;
 
     call_instead(ir, work, region->scalar);
     jet_canonicalize_flow(ir, test);
@@ -98,7 +98,8 @@ void jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region
         if (jet_callee(call) == region->scalar) {
             if (!jet_llvm_inline(call))
                 jet_ir_fail(ir, "cannot inline", call);
-            return;
+            break;
         }
     }
+    return true;
 }

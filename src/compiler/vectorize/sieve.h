@@ -8,5 +8,6 @@
 
 #include "compiler/backend/kernel.h"
 
-/* Gives the region a fast copy if it has such a test. Only for a kernel of one lane without barriers. */
-void jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region);
+/* Gives the region a fast copy if it has such a test, and says whether it did. Only for a kernel of one lane
+ * without barriers. */
+bool jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region);

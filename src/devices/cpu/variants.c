@@ -5,8 +5,8 @@
 #include "devices/cpu/launch_facts.h"
 #include "devices/cpu/loader.h"
 #include "support/arith.h"
-#include "support/checking.h"
 #include "support/clock.h"
+#include "support/explaining.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +36,7 @@ struct cpu_kernel {
 struct cpu_program {
     struct jet_device_program base;
     struct jet_emit_order order; /* the part that the environment sets */
+    enum jet_product report;     /* that is printed for each variant, or 0 */
     pthread_mutex_t variables_lock;
     struct jet_linked_object *variables;
     struct cpu_kernel kernels[];
@@ -50,11 +51,10 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
     program->base.module = module;
     pthread_mutex_init(&program->variables_lock, NULL);
 
-    const char *width = getenv("JETCL_WIDTH");
-    const char *cpu = getenv("JETCL_CPU");
-    program->order.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0;
-    program->order.checked = jet_is_checking();
-    snprintf(program->order.cpu, sizeof program->order.cpu, "%s", cpu ? cpu : "");
+    program->order = jet_order_from_environment();
+    const char *explains = jet_explain_setting();
+    if (explains)
+        program->report = strcmp(explains, "json") == 0 ? JET_PRODUCT_JSON_REPORT : JET_PRODUCT_REPORT;
 
     for (uint32_t i = 0; i < module->kernel_count; i++) {
         struct cpu_kernel *kernel = &program->kernels[i];
@@ -129,6 +129,15 @@ static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
     return defined;
 }
 
+static void print_report(const struct cpu_program *program, struct jet_emit_order order)
+{
+    struct jet_bytes text = {0};
+    order.product = program->report;
+    jet_compiler_emit(program->base.module, &order, sizeof order, &text, &(bool){false}, &text);
+    fputs(jet_bytes_text(&text), stderr);
+    jet_bytes_free(&text);
+}
+
 /* Under the kernel's lock. The log may hold a warning even when a variant is returned. */
 static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct jet_launch_facts *facts,
                                        bool may_fall_back, struct jet_variant *_Atomic *list,
@@ -168,6 +177,8 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
     if (variant->traits.any_local_size)
         memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
     atomic_store(list, variant);
+    if (program->report)
+        print_report(program, order);
     return variant;
 }
 
