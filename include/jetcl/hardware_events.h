@@ -9,6 +9,9 @@
 #include <CL/cl.h>
 
 #define cl_jetcl_hardware_events 1
+#define CL_JETCL_HARDWARE_EVENTS_EXTENSION_NAME "cl_jetcl_hardware_events"
+/* 1.0.0, as CL_MAKE_VERSION packs it. */
+#define CL_JETCL_HARDWARE_EVENTS_EXTENSION_VERSION (1 << 22)
 
 /* Both give a cl_hardware_event_set_jetcl. */
 #define CL_KERNEL_HARDWARE_EVENTS_JETCL 0x4A434800     /* clGetKernelWorkGroupInfo */
