@@ -252,10 +252,11 @@ def table_as_json(table: Table) -> dict[str, object]:
 
 
 def parse_platform(text: str) -> Platform:
-    name, _, directory = text.partition("=")
+    name, _, directories = text.partition("=")
+    directory, _, spirv = directories.partition(",")
     if not name or not directory or not Path(directory).is_dir():
         raise argparse.ArgumentTypeError(f"'{text}' is not NAME=DIR with an existing directory")
-    return Platform(name, Path(directory).resolve())
+    return Platform(name, Path(directory).resolve(), {"YARDSTICK_SPIRV": spirv})
 
 
 def parse_options() -> argparse.Namespace:
@@ -264,8 +265,9 @@ def parse_options() -> argparse.Namespace:
         "platforms",
         nargs="+",
         type=parse_platform,
-        metavar="NAME=DIR",
-        help="a label and a directory that holds one .icd file; the first is the one judged",
+        metavar="NAME=DIR[,SPIRV]",
+        help="a label, a directory that holds one .icd file, and perhaps one from spirv.sh to take the "
+        "kernels from; the first is the one judged",
     )
     parser.add_argument(
         "--bin",

@@ -2,6 +2,7 @@
 
 #include "report.h"
 #include "rng.h"
+#include "source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,7 +122,11 @@ Job *job_create(const Device *device, const Workload *workload, Scale scale)
 
 void job_build(Job *job, const char *source)
 {
-    job->program = device_build(job->device, source);
+    size_t bytes;
+    char *module = source_load_spirv(job->workload->name, &bytes);
+    job->program =
+        module ? device_build_spirv(job->device, module, bytes) : device_build(job->device, source);
+    free(module);
     for (int i = 0; i < job->kernel_count; i++)
         job->kernels[i].handle = create_kernel(job->program, job->kernels[i].name);
 }

@@ -178,6 +178,8 @@ static cl_int read_headers(cl_context context, cl_uint count, const cl_program *
     for (cl_uint i = 0; i < count; i++) {
         if (!jet_object_is(programs[i], JET_PROGRAM) || programs[i]->origin != JET_FROM_SOURCE)
             return jet_refuse(context, CL_INVALID_PROGRAM, "header %u is not a program with source", i);
+        if (programs[i]->context != context)
+            return jet_refuse(context, CL_INVALID_CONTEXT, "header %u belongs to another context", i);
         if (!names[i])
             return jet_refuse(context, CL_INVALID_VALUE, "the name of header %u is NULL", i);
         headers[i] = (struct jet_embedded_header){names[i], jet_bytes_text(&programs[i]->source),
@@ -216,9 +218,12 @@ static cl_int check_link_inputs(cl_context context, cl_uint count, const cl_prog
 {
     if (count == 0 || !inputs)
         return jet_refuse(context, CL_INVALID_VALUE, "there are no programs to link");
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
         if (!jet_object_is(inputs[i], JET_PROGRAM))
             return jet_refuse(context, CL_INVALID_PROGRAM, "input %u is not a program", i);
+        if (inputs[i]->context != context)
+            return jet_refuse(context, CL_INVALID_CONTEXT, "input %u belongs to another context", i);
+    }
     return CL_SUCCESS;
 }
 

@@ -5,6 +5,7 @@
 
 /* As X(name, major, minor, patch). A device has them if there is a translator. */
 #define JET_SPIRV_EXTENSIONS(X)                                                                              \
+    X(cl_intel_spirv_subgroups, 1, 0, 0)                                                                     \
     X(cl_khr_il_program, 1, 0, 0)                                                                            \
     X(cl_khr_spirv_extended_debug_info, 1, 0, 0)                                                             \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                                    \

@@ -31,4 +31,5 @@ test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_refer
   suite: ['api', 'kernels'], kwargs: through_loader)
 subdir('compiler')
 subdir('sub_groups')
+subdir('spirv')
 subdir('vectorizer')

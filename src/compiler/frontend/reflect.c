@@ -108,9 +108,10 @@ static void describe_arg(LLVMValueRef kernel, unsigned index, struct jet_arg_inf
     arg->address_qualifier = address_qualifiers[space < JET_COUNT(address_qualifiers) ? space : 0];
     arg->access_qualifier =
         value_named(access_qualifiers, metadata_text(kernel, "kernel_arg_access_qual", index));
-    arg->type_qualifier = (strstr(qualifiers, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) |
-                          (strstr(qualifiers, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-                          (strstr(qualifiers, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+    arg->type_qualifier =
+        (strstr(qualifiers, "const") || space == JET_PORTABLE_CONSTANT ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+        (strstr(qualifiers, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+        (strstr(qualifiers, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
     arg->image_type = value_named(image_types, base_type);
 
     if (arg->image_type)

@@ -1,24 +1,17 @@
+#include "compiler/spirv/repair.h"
 #include "compiler/spirv/spirv.h"
 #include "compiler/spirv/words.h"
 
 #include <spirv-tools/libspirv.h>
+#include <stdlib.h>
 
 /* That header defines it, in every file of C that includes it. */
 #pragma weak kDefaultMaxIdBound
-
-static void set_opcode(uint32_t *instruction, SpvOp opcode)
-{
-    *instruction = (*instruction & ~SpvOpCodeMask) | opcode;
-}
 
 /* Swaps what the validator would wrongly refuse for something of the same length that it knows. */
 static void excuse(uint32_t *instruction)
 {
     switch (jet_spirv_opcode(instruction)) {
-    case SpvOpAtomicCompareExchangeWeak:
-        /* SPIR-V 1.4 dropped it, but Khronos's own compiler still writes it there. */
-        set_opcode(instruction, SpvOpAtomicCompareExchange);
-        break;
     case SpvOpCapability:
         /* The validator may be older than cl_khr_kernel_clock, and take a clock as the mark of a shader. */
         if (jet_spirv_length(instruction) == 2 && instruction[1] == SpvCapabilityShaderClockKHR)
@@ -38,9 +31,8 @@ static void excuse(uint32_t *instruction)
 bool jet_spirv_validate(struct jet_blob spirv, struct jet_bytes *log)
 {
     struct jet_bytes words = {0};
-    jet_bytes_append(&words, spirv.data, spirv.size);
-    if (words.out_of_memory)
-        return false;
+    if (!jet_spirv_repair(spirv, &words))
+        abort();
     JET_EACH_SPIRV_INSTRUCTION (instruction, &words)
         excuse(instruction);
 

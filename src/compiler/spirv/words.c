@@ -77,8 +77,8 @@ static void set_default(uint32_t *constant, const void *value, size_t size)
         constant[3] = 0;
         memcpy(&constant[3], value, size);
     } else {
-        constant[0] &= ~SpvOpCodeMask;
-        constant[0] |= *(const cl_uchar *)value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
+        jet_spirv_set_opcode(constant,
+                             *(const cl_uchar *)value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
     }
 }
 

@@ -25,6 +25,11 @@ static inline uint32_t jet_spirv_length(const uint32_t *instruction)
     return *instruction >> SpvWordCountShift;
 }
 
+static inline void jet_spirv_set_opcode(uint32_t *instruction, SpvOp opcode)
+{
+    *instruction = (*instruction & ~SpvOpCodeMask) | opcode;
+}
+
 /* For a module that jet_spirv_check has passed. */
 #define JET_EACH_SPIRV_INSTRUCTION(instruction, words)                                                       \
     for (uint32_t *instruction = (uint32_t *)(words)->data + JET_SPIRV_HEADER_WORDS;                         \

@@ -58,6 +58,17 @@ TEST(prefers_the_program_s_function_to_a_builtin)
     ck_assert_int_eq(result_of(source, ""), 710);
 }
 
+TEST(reads_past_a_nul_inside_the_source_and_warns)
+{
+    static const char text[] = "\0" STORING("5");
+    cl_program program =
+        CREATE(clCreateProgramWithSource, fixture.context, 1, (const char *[]){text}, SIZES(sizeof text));
+    EXPECT_OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    EXPECT_CONTAINS(build_log(program), "null character");
+    ck_assert_int_eq(result_of_program(program), 5);
+    ck_assert_mem_eq(QUERY_STRING(clGetProgramInfo, program, CL_PROGRAM_SOURCE), text, sizeof text);
+}
+
 TEST(ignores_a_final_nul_in_the_source)
 {
     const char *source = STORING("4");

@@ -88,3 +88,13 @@ TEST(finds_embedded_headers_before_files)
     ck_assert_int_eq(result_with_headers("#define VALUE 1\n"), 1);
     ck_assert_int_eq(result_with_headers("#define VALUE 2\n"), 2);
 }
+
+TEST(refuses_programs_of_another_context)
+{
+    cl_context other = CREATE(clCreateContext, NULL, 1, &fixture.device, NULL, NULL);
+    cl_program object = compile(STORING("1"));
+    EXPECT_CREATE_ERROR(CL_INVALID_CONTEXT, clLinkProgram, other, 0, NULL, "", 1, &object, NULL, NULL);
+    const char *text = "h";
+    cl_program header = CREATE(clCreateProgramWithSource, other, 1, &text, NULL);
+    EXPECT_ERROR(CL_INVALID_CONTEXT, clCompileProgram(object, 0, NULL, "", 1, &header, &text, NULL, NULL));
+}
