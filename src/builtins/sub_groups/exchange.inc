@@ -36,7 +36,7 @@ JET_OVERLOAD TYPE intel_sub_group_shuffle_up(TYPE previous, TYPE current, uint d
     return delta <= LANE ? near : far;
 }
 
-#if LENGTH == 1
+/* OpenCL C has these for scalars only, but SPIR-V for vectors too. */
 EXCHANGE(sub_group_shuffle, uint, operand)
 EXCHANGE(sub_group_shuffle_xor, uint, LANE ^ operand)
 EXCHANGE(sub_group_shuffle_up, uint, LANE - operand)
@@ -54,6 +54,7 @@ JET_OVERLOAD TYPE sub_group_broadcast_first(TYPE x)
     return from_lane(x, first_active_lane());
 }
 
+#if LENGTH == 1
 JET_OVERLOAD int sub_group_non_uniform_all_equal(TYPE x)
 {
     return __jet_lanes_ballot(x != sub_group_broadcast_first(x)) == 0;
