@@ -51,7 +51,8 @@ void jet_insert_checks(struct jet_kernel *kernel)
     jet_record_arrivals(c);
     for (size_t i = 0; i < c->access_count; i++)
         jet_find_bounds(c, &c->accesses[i]);
-    for (size_t i = 0; i < c->access_count; i++)
+    /* Last first, since cutting a block moves the rest of it. */
+    for (size_t i = c->access_count; i-- > 0;)
         jet_guard_access(c, &c->accesses[i]);
     struct jet_values texels = jet_find_calls(c, JET_MARK_TEXEL);
     JET_EACH_VALUE (mark, texels)

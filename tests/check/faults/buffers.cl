@@ -163,6 +163,16 @@ kernel void null_on_one_path(global int *a)
     //> work-item 7, * writes 4 bytes at offset 28 of a null pointer
 }
 
+kernel void pointer_never_set(global int *a)
+{
+    global int *p;
+    if (!BAD)
+        p = a;
+    p[get_global_id(0)] = 1;
+    //! error: write through an invalid pointer
+    //> * of an uninitialized pointer
+}
+
 kernel void writes_read_only_buffer(global int *a, global int *input)
 {
     int i = get_global_id(0);
