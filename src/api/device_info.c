@@ -226,9 +226,9 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
                    : jet_reply_bytes(&reply, extensions, sizeof extensions);
     case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_ILS_WITH_VERSION:
-    case JET_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
-    case JET_DEVICE_SPIRV_EXTENSIONS:
-    case JET_DEVICE_SPIRV_CAPABILITIES:
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
+    case CL_DEVICE_SPIRV_EXTENSIONS:
+    case CL_DEVICE_SPIRV_CAPABILITIES:
         return jet_reply_about_spirv(&reply, param);
     case CL_DEVICE_UUID:
         return reply_uuid(&reply, device->info.name);

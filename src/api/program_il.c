@@ -96,9 +96,9 @@ cl_int jet_reply_about_spirv(const struct jet_info_reply *reply, cl_device_info 
         return jet_reply_bytes(reply, versions, version_lists[support].count * sizeof *versions);
     if (support == JET_SPIRV_NONE)
         return jet_reply_unknown(reply, param);
-    if (param == JET_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS)
+    if (param == CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS)
         return jet_reply_bytes(reply, (const void *)instruction_sets, sizeof instruction_sets);
-    if (param == JET_DEVICE_SPIRV_EXTENSIONS)
+    if (param == CL_DEVICE_SPIRV_EXTENSIONS)
         return jet_reply_bytes(reply, (const void *)extensions, sizeof extensions);
     return jet_reply_bytes(reply, capabilities, sizeof capabilities);
 }
