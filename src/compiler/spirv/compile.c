@@ -6,6 +6,25 @@
 #include <llvm-c/Analysis.h>
 #include <string.h>
 
+/* The translator makes temporaries where it needs them, but only those of the entry block become registers.
+ */
+static void hoist_temporaries(LLVMValueRef function)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetValueContext(function));
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(entry));
+    for (LLVMBasicBlockRef block = entry; (block = LLVMGetNextBasicBlock(block));) {
+        for (LLVMValueRef each = LLVMGetFirstInstruction(block), next; each; each = next) {
+            next = LLVMGetNextInstruction(each);
+            if (LLVMIsAAllocaInst(each) && LLVMIsAConstant(LLVMGetOperand(each, 0))) {
+                LLVMInstructionRemoveFromParent(each);
+                LLVMInsertIntoBuilder(builder, each);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
 static void finish_function(LLVMValueRef function, unsigned option_flags)
 {
     if (LLVMGetIntrinsicID(function))
@@ -16,6 +35,7 @@ static void finish_function(LLVMValueRef function, unsigned option_flags)
                             LLVMCreateEnumAttribute(LLVMGetValueContext(function), convergent, 0));
     if (LLVMIsDeclaration(function))
         return;
+    hoist_temporaries(function);
     jet_frontend_record_options(function, option_flags);
     if (jet_symbol_is_kernel(function) && option_flags & JET_OPTION_UNIFORM_GROUPS)
         jet_frontend_add_attribute(function, "uniform-work-group-size");

@@ -196,3 +196,28 @@ TEST(relaxes_arithmetic_only_with_an_option)
     ck_assert_uint_eq(stored_by(build(program, "")), 0);
     ck_assert_uint_eq(stored_by(build(program, "-cl-fast-relaxed-math")), 0x80000000);
 }
+
+TEST(takes_a_struct_by_value_and_copies_it_in_a_loop)
+{
+    const char *text = CAPABILITIES
+        "OpCapability Int8\n" MEMORY_MODEL "OpEntryPoint Kernel %k \"k\"\n"
+        "%void = OpTypeVoid\n %bool = OpTypeBool\n %uchar = OpTypeInt 8 0\n %uint = OpTypeInt 32 0\n"
+        "%0 = OpConstant %uint 0\n %1 = OpConstant %uint 1\n %pair = OpTypeStruct %uchar %uint\n"
+        "%global = OpTypePointer CrossWorkgroup %uint\n %signature = OpTypeFunction %void %pair %global\n"
+        "%k = OpFunction %void None %signature\n %given = OpFunctionParameter %pair\n"
+        "%out = OpFunctionParameter %global\n %entry = OpLabel\n OpBranch %loop\n"
+        "%loop = OpLabel\n %copy = OpCopyObject %pair %given\n"
+        "%limit = OpCompositeExtract %uint %copy 1\n %next = OpAtomicIAdd %uint %out %1 %0 %1\n"
+        "%more = OpULessThan %bool %next %limit\n OpBranchConditional %more %loop %done\n"
+        "%done = OpLabel\n OpReturn\n OpFunctionEnd\n";
+    cl_kernel kernel = make_kernel(build(make_il_program(assemble(text, "1.0")), ""), "k");
+    struct {
+        cl_uchar unused;
+        cl_uint limit;
+    } pair = {1, 300000};
+    cl_mem out = make_buffer(sizeof(cl_uint), NULL);
+    SET_ARGS(kernel, {sizeof pair, &pair}, ARG(out));
+    launch(kernel, 16, 16);
+    /* Each work-item adds once more after the limit. */
+    EXPECT_BUFFER(out, cl_uint, 300016);
+}

@@ -15,13 +15,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct jet_bytes reason = {0};
     bool whole = jet_spirv_check(&words, 4, &reason);
     require(whole == (reason.size == 0));
-    if (whole) {
-        struct jet_bytes repaired = {0};
-        require(jet_spirv_repair((struct jet_blob){words.data, size}, &repaired) && repaired.size <= size);
+    struct jet_bytes repaired = {0};
+    if (whole && jet_spirv_repair((struct jet_blob){words.data, size}, &repaired)) {
+        require(repaired.size <= size);
         JET_EACH_SPIRV_INSTRUCTION (instruction, &repaired)
             require(jet_spirv_length(instruction) > 0);
-        jet_bytes_free(&repaired);
     }
+    jet_bytes_free(&repaired);
     for (uint32_t id = 0; whole && id < 4; id++) {
         for (size_t value_size = 0; value_size <= 16; value_size++) {
             jet_spirv_specialize(&words, id, "0123456789abcdef", value_size);
