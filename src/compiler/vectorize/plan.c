@@ -218,6 +218,11 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     /* One sub-group may be waiting for another. */
     if (estimate->may_spin)
         return 1;
+    /* Each check is a few blocks in each part, and compile time grows faster than their number. */
+    if (kernel->checked && estimate->size > CODE_BUDGET / 4) {
+        *reason = "its checks make too much code";
+        return 1;
+    }
     if (kernel->forced_width)
         return jet_min(jet_max(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, 1),
                        MAX_PARTS);
@@ -365,8 +370,9 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     }
 
     bool has_tail = row_size == 0 || row_size % lanes != 0;
+    size_t largest = kernel->checked ? CODE_BUDGET / 2 : MAX_SIZE_FOR_FAST_COPY;
     const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
-    if (kernel->optimize && estimate.size <= MAX_SIZE_FOR_FAST_COPY && (row_size == 0 || row_size >= lanes))
+    if (kernel->optimize && estimate.size <= largest && (row_size == 0 || row_size >= lanes))
         reason = widen_fast_copy(kernel, region, &shapes, has_tail);
     region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                               row_size % (region->columns * lanes) == 0;
