@@ -37,9 +37,15 @@ subdir('vendors')
 install_subdir('include/jetcl', install_dir: get_option('includedir'))
 subdir('src/cli')
 
+# For the headers of JetCL's extensions. Programs link with the ICD loader, never with JetCL itself.
+import('pkgconfig').generate(name: 'JetCL', filebase: 'jetcl', description: 'The OpenCL extensions of JetCL',
+  requires: 'OpenCL', install_dir: get_option('datadir') / 'pkgconfig')
+
 # Programs that reach the platform as any application does. These come last.
-opencl_loader = declare_dependency(dependencies: dependency('OpenCL'), include_directories: public_include)
-platform_targets = [jetcl, jetcl_compile]
-subdir('bench')
-subdir('examples')
-subdir('tests')
+if get_option('tests')
+  opencl_loader = declare_dependency(dependencies: dependency('OpenCL'), include_directories: public_include)
+  platform_targets = [jetcl, jetcl_compile]
+  subdir('bench')
+  subdir('examples')
+  subdir('tests')
+endif

@@ -4,6 +4,9 @@ julia = executable('julia', 'julia.c',
 tool_example = executable('tool', 'tool.c', dependencies: opencl_loader)
 faulty_example = executable('faulty', 'faulty.c', dependencies: opencl_loader)
 
+mpi = dependency('ompi-c', include_type: 'system', required: false)
+mpi_examples = mpi.found() ? [executable('mpi_stencil', 'mpi_stencil.c', dependencies: [opencl_loader, mpi])] : []
+
 # Each is NAME.c, takes no arguments, and is run by the tests.
 examples = {}
 foreach name : ['graph', 'timer']

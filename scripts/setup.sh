@@ -15,6 +15,8 @@ lint_packages=(clang-format-22 clang-tidy-22 git mypy shellcheck)
 test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev clang-15)
 # To read graphs and the man page.
 test_packages+=(graphviz groff-base)
+# For the example of several ranks.
+test_packages+=(libopenmpi-dev openmpi-bin)
 ruff_version=0.16.9
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit

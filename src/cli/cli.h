@@ -10,7 +10,9 @@
     X(explain) \
     X(trace) \
     X(profile) \
-    X(graph)
+    X(graph) \
+    X(doctor) \
+    X(cache)
 // clang-format on
 
 struct jet_cli_command {

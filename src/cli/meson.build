@@ -1,5 +1,7 @@
 cli_sources = files(
+  'cache.c',
   'check.c',
+  'doctor.c',
   'explain.c',
   'graph.c',
   'library.c',
@@ -22,7 +24,7 @@ endif
 jetcl_command = executable('jetcl', cli_sources,
   link_with: tool_files,
   c_args: '-DJET_LIBRARY_FOLDER="@0@"'.format(library_folder),
-  dependencies: compiler_client,
+  dependencies: [compiler_client, libm],
   install: true)
 
 man_page = configure_file(input: 'jetcl.1.in', output: 'jetcl.1',

@@ -1,17 +1,23 @@
 tools_workload = executable('workload', 'workload.c', dependencies: opencl_loader)
 named_node = executable('named_node', 'named_node.c', link_with: tool_files, dependencies: support)
 
-foreach name : ['command', 'explain', 'reports', 'timeline']
+scripts = ['command', 'doctor', 'explain', 'reports', 'timeline']
+if mpi.found()
+  scripts += 'mpi'
+endif
+
+foreach name : scripts
   test(name, find_program(name + '.py'),
     suite: 'tools',
     kwargs: through_loader + {
-      'depends': platform_targets + [jetcl_command, named_node, tools_workload, tool_example],
+      'depends': platform_targets + [jetcl_command, named_node, tools_workload, tool_example] + mpi_examples,
       'env': through_loader['env'] + {
         'COMMAND_PATH': jetcl_command.full_path(),
         'EXAMPLE_PATH': tool_example.full_path(),
         'INSTALLED_COMMAND_PATH': get_option('bindir') / 'jetcl',
         'INSTALLED_LIBRARY_PATH': get_option('libdir') / 'libjetcl.so',
         'MAN_PAGE_PATH': meson.project_build_root() / 'src/cli/jetcl.1',
+        'MPI_EXAMPLE_PATH': meson.project_build_root() / 'examples/mpi_stencil',
         'NAMED_NODE_PATH': named_node.full_path(),
         'PLATFORM_PATH': jetcl.full_path(),
         'PYTHONDONTWRITEBYTECODE': '1',

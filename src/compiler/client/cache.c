@@ -4,9 +4,9 @@
 #include "support/arith.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,14 +14,11 @@
 #include <unistd.h>
 
 enum {
-    SIZE_LIMIT = 256 << 20,
     /* The folder is listed only after this much has been written, and is then cut to leave room for as much.
      */
     TRIM_INTERVAL = 32 << 20,
     BLOCK_SIZE = 4096,
     NAME_LENGTH = 32,
-    /* Leaves room in a path for an entry's name and a temporary ending. */
-    FOLDER_SIZE = PATH_MAX - 2 * NAME_LENGTH,
     SUFFIX_SIZE = sizeof ".XXXXXX",
 };
 
@@ -31,7 +28,7 @@ struct entry {
     size_t size;
 };
 
-static bool find_folder(char folder[FOLDER_SIZE])
+bool jet_cache_find_folder(char folder[JET_CACHE_FOLDER_SIZE])
 {
     const char *setting = getenv("JETCL_CACHE");
     if (setting && strcmp(setting, "0") == 0)
@@ -39,22 +36,23 @@ static bool find_folder(char folder[FOLDER_SIZE])
     const char *cache_home = secure_getenv("XDG_CACHE_HOME");
     const char *home = secure_getenv("HOME");
     if (cache_home && cache_home[0] == '/')
-        return snprintf(folder, FOLDER_SIZE, "%s/jetcl", cache_home) < FOLDER_SIZE;
-    return home && home[0] == '/' && snprintf(folder, FOLDER_SIZE, "%s/.cache/jetcl", home) < FOLDER_SIZE;
+        return snprintf(folder, JET_CACHE_FOLDER_SIZE, "%s/jetcl", cache_home) < JET_CACHE_FOLDER_SIZE;
+    return home && home[0] == '/' &&
+           snprintf(folder, JET_CACHE_FOLDER_SIZE, "%s/.cache/jetcl", home) < JET_CACHE_FOLDER_SIZE;
 }
 
 static void write_entry_path(char path[PATH_MAX], const char *folder, struct jet_digest key,
                              const char *suffix)
 {
-    snprintf(path, PATH_MAX, "%.*s/%016" PRIx64 "%016" PRIx64 "%s", FOLDER_SIZE, folder, key.words[0],
-             key.words[1], suffix);
+    snprintf(path, PATH_MAX, "%.*s/%016" PRIx64 "%016" PRIx64 "%s", JET_CACHE_FOLDER_SIZE, folder,
+             key.words[0], key.words[1], suffix);
 }
 
 bool jet_cache_load(struct jet_digest key, struct jet_bytes *file, struct jet_reader *contents)
 {
-    char folder[FOLDER_SIZE];
+    char folder[JET_CACHE_FOLDER_SIZE];
     char path[PATH_MAX];
-    if (!find_folder(folder))
+    if (!jet_cache_find_folder(folder))
         return false;
     write_entry_path(path, folder, key, "");
 
@@ -90,11 +88,12 @@ static void list_entries(DIR *folder, struct jet_bytes *list)
     }
 }
 
-static void remove_least_used(const char *path)
+struct jet_cache_usage jet_cache_trim(const char *path, size_t limit)
 {
+    struct jet_cache_usage left = {0};
     DIR *folder = opendir(path);
     if (!folder)
-        return;
+        return left;
     struct jet_bytes list = {0};
     list_entries(folder, &list);
     struct entry *entries = (struct entry *)list.data;
@@ -105,11 +104,14 @@ static void remove_least_used(const char *path)
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         total += entries[i].size;
-        if (total > SIZE_LIMIT - TRIM_INTERVAL)
-            unlinkat(dirfd(folder), entries[i].name, 0);
+        if (total >= limit && (unlinkat(dirfd(folder), entries[i].name, 0) == 0 || errno == ENOENT))
+            continue;
+        left.entries++;
+        left.bytes += entries[i].size;
     }
     jet_bytes_free(&list);
     closedir(folder);
+    return left;
 }
 
 /* All processes append a byte to one file for each block that they store, which needs no lock. */
@@ -117,13 +119,13 @@ static void count_and_trim(const char *folder, size_t size)
 {
     static const char tally[TRIM_INTERVAL / BLOCK_SIZE];
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s/tally", FOLDER_SIZE, folder);
+    snprintf(path, sizeof path, "%.*s/tally", JET_CACHE_FOLDER_SIZE, folder);
     int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
     if (file < 0)
         return;
     if (write(file, tally, jet_min(jet_divide_up(size, BLOCK_SIZE), sizeof tally)) >= 0 &&
         lseek(file, 0, SEEK_CUR) >= (off_t)sizeof tally && ftruncate(file, 0) == 0)
-        remove_least_used(folder);
+        jet_cache_trim(folder, JET_CACHE_SIZE_LIMIT - TRIM_INTERVAL);
     close(file);
 }
 
@@ -158,10 +160,10 @@ static bool write_entry(const char *folder, struct jet_digest key, const struct 
 void jet_cache_store(struct jet_digest key, const struct jet_bytes *contents)
 {
     /* A write past the host's limit on file sizes would raise SIGXFSZ. */
-    char folder[FOLDER_SIZE];
+    char folder[JET_CACHE_FOLDER_SIZE];
     struct rlimit file_size;
-    if (contents->out_of_memory || contents->size > TRIM_INTERVAL || !find_folder(folder) ||
-        getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur < SIZE_LIMIT)
+    if (contents->out_of_memory || contents->size > TRIM_INTERVAL || !jet_cache_find_folder(folder) ||
+        getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur < JET_CACHE_SIZE_LIMIT)
         return;
 
     struct jet_bytes body = {0};

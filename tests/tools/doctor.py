@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""jetcl doctor and jetcl cache."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from support import JETCL, LIBRARY, WORKLOAD, Case, main
+
+
+class Doctor(Case):
+    def findings(self, *command: str | Path, status: int = 0, **env: str) -> dict[str, str]:
+        """From each subject to its verdict, text and cure."""
+        text = self.call(*(command or [JETCL]), "doctor", status=status, env=env).stdout
+        return {
+            found[1]: found[0]
+            for found in re.finditer(r"^(?:ok|warning|PROBLEM) +(\S+).*(?:\n +Cure.*)?", text, re.M)
+        }
+
+    def test_a_good_installation(self) -> None:
+        found = self.findings()
+        self.assertEqual(
+            list(found), ["library", "loader", "registration", "CPU", "workers", "cache", "SPIR-V", "kernel"]
+        )
+        for subject in ["library", "loader", "registration", "cache", "kernel"]:
+            self.assertRegex(found[subject], "^ok")
+
+    def test_an_unregistered_library_still_runs_its_kernel(self) -> None:
+        found = self.findings(status=1, OCL_ICD_VENDORS=str(self.folder))
+        self.assertRegex(
+            found["registration"], f"(?s)^PROBLEM.*Cure: .*{re.escape(os.path.realpath(LIBRARY))}"
+        )
+        self.assertRegex(found["kernel"], "^ok")
+
+    def test_what_only_costs_speed_or_features_is_a_warning(self) -> None:
+        (self.folder / "file").touch()
+        found = self.findings(
+            XDG_CACHE_HOME=f"{self.folder}/file", JETCL_LLVM_SPIRV="/none-19", JETCL_WIDTH="1"
+        )
+        for subject in ["cache", "SPIR-V", "environment"]:
+            self.assertRegex(found[subject], "(?s)^warning.*Cure")
+
+    def test_a_missing_compiler_and_another_copy(self) -> None:
+        for name, original in [("INSTALLED_COMMAND_PATH", JETCL), ("INSTALLED_LIBRARY_PATH", LIBRARY)]:
+            (self.folder / os.environ[name]).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(original, self.folder / os.environ[name])
+        found = self.findings(self.folder / os.environ["INSTALLED_COMMAND_PATH"], status=1)
+        self.assertRegex(found["kernel"], "(?s)^PROBLEM.*jetcl-compile is missing")
+        self.assertRegex(found["registration"], "^warning.*another JetCL")
+
+
+class Cache(Case):
+    def cache(self, *options: str) -> str:
+        return self.call(JETCL, "cache", *options, env={"XDG_CACHE_HOME": str(self.folder)}).stdout
+
+    def test_it_is_shown_and_cleared_and_other_files_stay(self) -> None:
+        self.assertEqual(self.cache(), f"{self.folder}/jetcl: 0 entries, 0.0 of 256 MiB\n")
+        self.call(WORKLOAD, "three", env={"XDG_CACHE_HOME": str(self.folder)})
+        (self.folder / "jetcl/notes.txt").touch()
+        self.assertRegex(self.cache(), r": [1-9]\d* entries")
+        self.assertIn(": 0 entries", self.cache("--clear"))
+        self.assertEqual({path.name for path in (self.folder / "jetcl").iterdir()}, {"notes.txt", "tally"})
+
+    def test_it_may_be_off(self) -> None:
+        self.assertIn("There is no cache", self.call(JETCL, "cache", env={"JETCL_CACHE": "0"}).stdout)
+
+
+main()
