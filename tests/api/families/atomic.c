@@ -129,3 +129,23 @@ TEST_LOOP(floating_point_arithmetic, sizeof floating_options / sizeof *floating_
     EXPECT_BUFFER(contend(floating_source, floating_options[iteration]), double, -0.25 * ITEMS * (GROUP - 1),
                   0.25 * ITEMS * (0.5 * ITEMS - 1), -999, 499);
 }
+
+/* Each term is lost in rounding, but the sum of two would not be. Idle lanes must leave -0 as it is. */
+TEST(floating_point_updates_round_one_by_one)
+{
+    const char *source = SOURCE(kernel void k(global atomic_float * c) {
+        float term = 0.75F + get_global_id(0) % 2 * 0.125F;
+        if (get_global_id(0) % 3 == 0) {
+            atomic_fetch_add(c, term);
+            atomic_fetch_add(c + 1, -0.0F * term);
+            atomic_fetch_sub(c + 2, 0.0F * term);
+            atomic_fetch_min(c + 3, term);
+            atomic_fetch_max(c + 4, -term);
+        }
+    });
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    cl_mem values = make_buffer(5 * sizeof(float), (float[]){0x1p24F, -0.0F, -0.0F, 5, -5});
+    SET_ARGS(kernel, ARG(values));
+    launch(kernel, ITEMS, GROUP);
+    EXPECT_BUFFER(values, float, 0x1p24F, -0.0F, -0.0F, 0.75F, -0.75F);
+}

@@ -177,3 +177,73 @@ FLOW_TEST(barrier_of_a_sub_group, {
     int steps = place->own / place->width + 1;
     return place->x[place->first + (place->own - place->first + steps) % (place->end - place->first)];
 }
+
+FLOW_TEST(private_arrays_and_switches, {
+    int table[12];
+    for (int i = 0; i < 12; i++)
+        table[i] = i * x;
+    table[x] = sub_group_reduce_max(x);
+    switch (x % 3) {
+    case 0:
+        table[11] += sub_group_non_uniform_reduce_add(1);
+        break;
+    case 1:
+        table[11] -= sub_group_non_uniform_scan_inclusive_add(1);
+        break;
+    }
+    return table[11] + 1000 * sub_group_broadcast(table[x], 0);
+})
+{
+    int own = place->x[place->own];
+    int most = 0;
+    int alike = 0;
+    for (int i = place->first; i < place->end; i++) {
+        most = (int)jet_max(most, place->x[i]);
+        alike += place->x[i] % 3 == own % 3 && (own % 3 == 0 || i <= place->own);
+    }
+    return 11 * own + (own % 3 == 0 ? alike : own % 3 == 1 ? -alike : 0) + 1000 * most;
+}
+
+FLOW_TEST(after_a_loop_with_two_entries, {
+    int steps = 0;
+    if (x & 1)
+        goto middle;
+    while (x > 0) {
+        steps++;
+    middle:
+        x--;
+    }
+    return sub_group_reduce_add(steps);
+})
+{
+    int total = 0;
+    for (int i = place->first; i < place->end; i++)
+        total += place->x[i] & ~1;
+    return total;
+}
+
+/* Without sub-group functions, a kernel that retries an exchange would stay at one lane. */
+FLOW_TEST(with_a_retried_exchange, {
+    local int *total = shared + get_sub_group_id();
+    if (sub_group_elect())
+        *total = 0;
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    for (int seen = 0, found; (found = atomic_cmpxchg(total, seen, seen + x)) != seen;)
+        seen = found;
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    return *total + sub_group_reduce_add(x);
+})
+{
+    return 2 * sum_of(place, place->first, place->end);
+}
+
+/* Long vectors and rare paths of math functions are what other kernels run lane by lane. */
+FLOW_TEST(with_long_vectors_and_slow_math, {
+    double16 v = x + (double16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    v = sub_group_broadcast(v * v.sfedcba9876543210, 0);
+    return v.s3 + sub_group_reduce_add((int)(fabs(sin(x * 1e30F)) <= 1));
+})
+{
+    int first = place->x[place->first];
+    return (first + 3) * (first + 12) + place->end - place->first;
+}
