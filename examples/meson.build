@@ -9,8 +9,9 @@ mpi_examples = mpi.found() ? [executable('mpi_stencil', 'mpi_stencil.c', depende
 
 # Each is NAME.c, takes no arguments, and is run by the tests.
 examples = {}
-foreach name : ['graph', 'timer']
-  examples += {name: executable(name, name + '.c', dependencies: opencl_loader)}
+foreach name : ['graph', 'particles', 'timer']
+  examples += {name: executable(name, name + '.c', dependencies: opencl_loader,
+                                c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.current_source_dir()))}
 endforeach
 
 alias_target('demo', julia, platform_targets)
