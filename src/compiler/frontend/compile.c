@@ -2,6 +2,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/portable.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define SOURCE_PATH "<source>"
@@ -79,10 +80,21 @@ static void add_argument(struct jet_bytes *arguments, const char *argument)
     jet_bytes_append(arguments, &argument, sizeof argument);
 }
 
+/* Licence texts say "included", which does not count. */
+static bool has_word_ending(const char *text, size_t size, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = text; size > 0 && (at = memmem(at, size - (at - text), word, length));) {
+        at += length;
+        if (at == text + size || !islower((unsigned char)*at))
+            return true;
+    }
+    return false;
+}
+
 static bool may_name_intel_builtins(const char *text, size_t size)
 {
-    return size > 0 &&
-           (memmem(text, size, "intel", strlen("intel")) || memmem(text, size, "include", strlen("include")));
+    return has_word_ending(text, size, "intel") || has_word_ending(text, size, "include");
 }
 
 static void list_arguments(struct jet_blob source, const struct jet_options *options,
