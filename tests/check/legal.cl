@@ -95,6 +95,26 @@ kernel void neighbouring_bytes(global int *a, local uchar *scratch)
     a[get_global_id(0)] = ((local int *)scratch)[i / 2];
 }
 
+kernel void components_of_one_vector(global int *a)
+{
+    local int4 points[32];
+    local int8 shared;
+    int i = get_local_id(0), next = (i + 1) % 32;
+    points[i] = (int4)(i, 2 * i, 0, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    points[i].zw = points[next].yx;
+    points[i].w += points[next].x;
+    if (i == 0)
+        shared.lo = (int4)(1, 2, 3, 4);
+    if (i == 1)
+        shared.hi = (int4)(5, 6, 7, 8);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    points[i] = points[i].wzyx;
+    /* A wrong value makes a fault. */
+    bool is_right = all(points[i] == (int4)(2 * next, 2 * next, 2 * i, i)) && all(shared.s27 == (int2)(3, 8));
+    a[is_right ? get_global_id(0) : -1] = 1;
+}
+
 kernel void atomics_meet(global int *a, local int *scratch)
 {
     local atomic_int count;

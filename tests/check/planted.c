@@ -64,6 +64,9 @@ static cl_mem make_memory(const char *name)
                       &(cl_buffer_region){SIZE, SIZE});
     if (strcmp(name, "picture") == 0)
         return make_image((cl_image_desc){CL_MEM_OBJECT_IMAGE2D, .image_width = 16, .image_height = 4});
+    if (strcmp(name, "volume") == 0)
+        return make_image(
+            (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, .image_width = 4, .image_height = 2, .image_depth = 8});
     if (strcmp(name, "layers") == 0)
         return make_image(
             (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 16, .image_array_size = 4});

@@ -3,6 +3,7 @@
 
 #include <CL/cl_ext.h>
 #include <jetcl/cl_3_1.h>
+#include <jetcl/command_buffer.h>
 
 static const char shift[] = "kernel void shift(global int *out, global const int *in, int by)\n"
                             "{\n"
@@ -52,6 +53,7 @@ TEST(a_faulty_read_gives_zero_and_the_rest_runs)
     cl_kernel kernel = build_kernel(shift, "");
     cl_mem out = prepare_shift(kernel, 2);
     ck_assert_int_eq(status_of_launch(kernel, 1, NULL, SIZES(4), NULL), CL_OUT_OF_RESOURCES);
+    EXPECT_OK(clFinish(fixture.queue));
     EXPECT_BUFFER(out, int, 13, 14, 10, 10);
 }
 
@@ -208,4 +210,44 @@ TEST(knows_every_kind_of_allocation)
         EXPECT_CONTAINS(take_messages(), kind < 2 ? "offset 12 of argument 'out', an allocation of 12 bytes"
                                                   : "write to read-only memory");
     }
+}
+
+TEST(fails_each_replay_of_a_command_buffer)
+{
+    start_checking();
+    cl_kernel kernel = build_kernel(shift, "");
+    prepare_shift(kernel, 1);
+    cl_command_buffer_khr graph = CREATE(EXTENSION(clCreateCommandBufferKHR), 1, &fixture.queue, NULL);
+    EXPECT_OK(EXTENSION(clCommandNDRangeKernelKHR)(graph, NULL, NULL, kernel, 1, NULL, SIZES(4), SIZES(2), 0,
+                                                   NULL, NULL, NULL));
+    EXPECT_OK(EXTENSION(clFinalizeCommandBufferKHR)(graph));
+    for (int i = 0; i < 2; i++) {
+        cl_event event;
+        EXPECT_OK(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, graph, 0, NULL, &event));
+        EXPECT_ERROR(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &event));
+    }
+    ck_assert_str_eq(take_messages(), shift_report);
+}
+
+/* So many regions are compiled as functions of their own. */
+TEST(checks_a_kernel_with_many_barriers)
+{
+    start_checking();
+    setenv("JETCL_WIDTH", "1", 1);
+    cl_kernel kernel =
+        build_kernel("#define FIVE(x) x x x x x\n"
+                     "kernel void k(local int *s, int n) {\n"
+                     "    FIVE(FIVE(barrier(CLK_LOCAL_MEM_FENCE); barrier(CLK_LOCAL_MEM_FENCE);))\n"
+                     "    s[get_local_id(0) % n] = get_local_id(0);\n"
+                     "    if (get_local_id(0) < n) barrier(CLK_LOCAL_MEM_FENCE);\n"
+                     "}\n",
+                     "");
+    for (int n = 8; n >= 7; n--) {
+        SET_ARGS(kernel, LOCAL(8 * sizeof(int)), ARG(n));
+        ck_assert_int_eq(status_of_launch(kernel, 1, NULL, SIZES(64), SIZES(8)),
+                         n < 8 ? CL_OUT_OF_RESOURCES : 0);
+    }
+    const char *reports = take_messages();
+    EXPECT_CONTAINS(reports, "<source>:4:28: error: race");
+    EXPECT_CONTAINS(reports, "<source>:5:30: error: barrier");
 }

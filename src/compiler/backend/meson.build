@@ -3,6 +3,7 @@ backend_sources = files(
   '../bridge/transform.cpp',
   '../check/accesses.c',
   '../check/bounds.c',
+  '../check/components.c',
   '../check/group.c',
   '../check/guards.c',
   '../check/insert.c',

@@ -92,6 +92,9 @@ int64_t jet_constant_operand(LLVMValueRef call, unsigned operand);
 unsigned jet_list_variable(struct jet_checker *c, LLVMValueRef variable, uint64_t size, int64_t name);
 void jet_emit_check_table(const struct jet_checker *c);
 
+/* components.c */
+void jet_narrow_to_components(struct jet_ir *ir, LLVMValueRef function);
+
 /* accesses.c: lists the accesses, and takes the marks off their pointers. */
 void jet_find_accesses(struct jet_checker *c);
 

@@ -210,6 +210,7 @@ static size_t find_reachable(struct marker *m, LLVMValueRef kernel)
     size_t count = 0;
     reach(m, kernel);
     for (size_t i = 0; i < m->functions.count; i++) {
+        jet_narrow_to_components(m->ir, m->functions.items[i]);
         struct jet_values instructions = jet_instructions(m->ir, m->functions.items[i]);
         count += instructions.count;
         JET_EACH_VALUE (instruction, instructions)

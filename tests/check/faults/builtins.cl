@@ -91,6 +91,14 @@ kernel void image_row(write_only image2d_t picture)
     //> work-item 63, * writes texel (15, 4) of argument 'picture', an image of 16 x 4 texels
 }
 
+kernel void image_slice(write_only image3d_t volume)
+{
+    int i = get_global_id(0);
+    write_imagef(volume, (int4)(i % 4, i / 4 % 2, i / 8 + (i == 56) * BAD, 99), 1.0f);
+    //! error: image write out of range
+    //> work-item 56, * writes texel (0, 0, 8) of argument 'volume', an image of 4 x 2 x 8 texels
+}
+
 kernel void image_layer(write_only image1d_array_t layers)
 {
     int i = get_global_id(0);

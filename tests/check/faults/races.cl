@@ -129,6 +129,20 @@ kernel void overlapping_vectors(global int *a)
     a[get_global_id(0)] = wide[i];
 }
 
+kernel void same_component(global int *a)
+{
+    local int4 points[32];
+    int i = get_local_id(0);
+    points[i] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i == 6)
+        points[3].yz = 0;
+    //! *
+    a[get_global_id(0)] = BAD ? points[i].z : points[i].w;
+    //! *
+    //> * at offset 56 of 'points'*
+}
+
 kernel void swapped_arrays(global int *a, local int *scratch, int n)
 {
     local int spare[32];
