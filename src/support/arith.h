@@ -36,3 +36,16 @@ static inline bool jet_range_fits(size_t offset, size_t size, size_t total)
 {
     return offset <= total && size <= total - offset;
 }
+
+static inline size_t jet_power_of_two_above(size_t value)
+{
+    size_t power = 1;
+    while (power < value)
+        power *= 2;
+    return power;
+}
+
+static inline size_t jet_power_of_two_below(size_t value)
+{
+    return jet_power_of_two_above(value + 1) / 2;
+}

@@ -135,9 +135,10 @@ LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, uint64_t
 void jet_split_at_barriers(struct jet_kernel *kernel);
 /* The body's shapes, with the whole group as one bundle. */
 void jet_analyze_group(const struct jet_kernel *kernel, struct jet_shapes *shapes);
-/* vectorize/plan.c */
+/* vectorize/lanes.c */
 void jet_choose_lanes(struct jet_kernel *kernel);
 struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows);
+/* vectorize/plan.c */
 void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region);
 /* passes/work_item_loops.c: returns the entry point. */
 LLVMValueRef jet_build_entry(struct jet_kernel *kernel);

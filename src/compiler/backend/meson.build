@@ -43,6 +43,7 @@ backend_sources = files(
   '../vectorize/group_accesses.c',
   '../vectorize/idle.c',
   '../vectorize/lane_calls.c',
+  '../vectorize/lanes.c',
   '../vectorize/linear.c',
   '../vectorize/loops.c',
   '../vectorize/objects.c',

@@ -1,11 +1,9 @@
-/* Decides whether, along which dimension and how widely a kernel and each of its regions is vectorized. */
-#include "compiler/backend/kernel.h"
+/* Decides how many vectors each region runs side by side, and which copies of it are widened. */
 #include "compiler/explain/report.h"
-#include "compiler/passes/passes.h"
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/assume.h"
-#include "compiler/vectorize/cost.h"
 #include "compiler/vectorize/lane_calls.h"
+#include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/loops.h"
 #include "compiler/vectorize/sieve.h"
 #include "compiler/vectorize/widen.h"
@@ -14,15 +12,11 @@
 #include <math.h>
 
 enum {
-    MIN_LANES = 4,
     MAX_PARTS = 8,
     /* Instructions in all copies of a region together. */
     CODE_BUDGET = 1500,
     /* Above this, one masked copy serves for all. */
     MAX_SIZE_FOR_FAST_COPY = 6000,
-    /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
-     */
-    MAX_PRIVATE_SIZE = 1 << 20,
     /* A core overlaps the turns of a loop, or successive bundles, of up to about this many instructions. */
     OVERLAPPED_SIZE = 48,
     /* A bundle of fewer instructions than this spends too much of its time on checks and loop control. */
@@ -31,177 +25,7 @@ enum {
     CHEAP_CHECK_SIZE = 32,
 };
 
-/* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */
-static const double OTHER_DIMENSION_PENALTY = 1.7;
-
-/* Lanes cost shuffles and masks that the estimate misses, and code on wide vectors has no need of them. */
-static const double LEAST_GAIN = 1.15;
 static const double LATENCY_MARGIN = 1.2;
-
-static const char SPINS[] = "a loop may wait for an atomic value, which could deadlock lanes";
-
-static size_t power_of_two_above(size_t value)
-{
-    size_t power = 1;
-    while (power < value)
-        power *= 2;
-    return power;
-}
-
-static size_t power_of_two_below(size_t value)
-{
-    return power_of_two_above(value + 1) / 2;
-}
-
-static void set_ids(const struct jet_kernel *kernel, struct jet_seed *seeds, struct jet_seed local,
-                    struct jet_seed global)
-{
-    seeds[JET_LOCAL_ID + kernel->traits.lane_dimension] = local;
-    seeds[JET_GLOBAL_ID + kernel->traits.lane_dimension] = global;
-}
-
-struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows)
-{
-    const struct jet_kernel_traits *traits = &kernel->traits;
-    struct jet_seed *seeds = JET_NEW(kernel->ir, struct jet_seed, LLVMCountParams(kernel->body));
-    unsigned char lane_bits = (unsigned char)__builtin_ctz(traits->lanes);
-    unsigned row_size = jet_known_tile_size(kernel, traits->lane_dimension);
-    bool is_aligned =
-        kernel->facts.no_offset && (traits->ignores_groups || (row_size && row_size % traits->lanes == 0));
-    struct jet_seed apart = {.by_column = true, .column_step = 1};
-    if (traits->lanes == 1)
-        set_ids(kernel, seeds, apart, apart);
-    else
-        set_ids(kernel, seeds, (struct jet_seed){.stride = 1, .trailing_zeros = lane_bits},
-                (struct jet_seed){.stride = 1,
-                                  .trailing_zeros = is_aligned ? lane_bits : 0,
-                                  .may_wrap = !kernel->facts.small_ids});
-    seeds[JET_LOCAL_ID + kernel->row_dimension].row_step = 1;
-    seeds[JET_GLOBAL_ID + kernel->row_dimension].row_step = 1;
-    seeds[JET_LANE] =
-        (struct jet_seed){.stride = traits->lanes > 1, .by_column = true, .trailing_zeros = lane_bits};
-
-    int64_t block_size = (int64_t)(traits->private_size * traits->lanes);
-    size_t blocks_per_row = traits->keeps_group_slots ? jet_divide_up(row_size, traits->lanes) : columns;
-    seeds[JET_PRIVATE] = (struct jet_seed){
-        .by_column = true, .column_step = block_size, .row_step = block_size * (int64_t)blocks_per_row};
-    return (struct jet_bundle){
-        .lanes = traits->lanes, .columns = columns, .rows = rows, .row_size = row_size, .seeds = seeds};
-}
-
-static void set_dimension(struct jet_kernel *kernel, unsigned dimension, unsigned lanes)
-{
-    kernel->traits.lane_dimension = dimension;
-    kernel->traits.lanes = lanes;
-    unsigned next = dimension == 0 ? 1 : 0;
-    unsigned last = 3 - dimension - next;
-    kernel->row_dimension = jet_known_tile_size(kernel, next) == 1 && lanes > 1 ? last : next;
-}
-
-/* 1 if the dimension is too short. */
-static unsigned lanes_for(const struct jet_kernel *kernel, unsigned dimension)
-{
-    size_t lanes = kernel->ir->target->unit.bits / 32;
-    size_t size = jet_known_tile_size(kernel, dimension);
-    if (kernel->forced_width)
-        return size == 1 ? 1 : (unsigned)jet_min(lanes, power_of_two_below(kernel->forced_width));
-    if (size == 0 && (dimension == 0) == kernel->facts.short_rows &&
-        (dimension == 0 || !kernel->facts.knows_flatness))
-        return 1;
-    if (size > 0)
-        lanes = jet_min(lanes, power_of_two_above(size));
-    return lanes >= MIN_LANES ? (unsigned)lanes : 1;
-}
-
-static void prepare_for_analysis(struct jet_ir *ir, LLVMValueRef function)
-{
-    jet_canonicalize_flow(ir, function);
-    jet_normalize_addresses(ir, function);
-}
-
-static double cost_per_item(const struct jet_kernel *kernel, const struct jet_estimate *estimate)
-{
-    size_t lanes = kernel->traits.lanes;
-    size_t size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
-    double used = size ? (double)size / (double)jet_divide_up(size, lanes) : (double)lanes;
-    return estimate->vector / used;
-}
-
-/* NULL if nothing stands in the way of lanes. */
-static const char *reason_for_one_lane(const struct jet_kernel *kernel)
-{
-    if (!kernel->optimize)
-        return "optimisation is off";
-    if (kernel->forced_width == 1)
-        return "JETCL_WIDTH is 1";
-    return kernel->info->private_size > MAX_PRIVATE_SIZE ? "a work-item has over 1 MiB of private memory"
-                                                         : NULL;
-}
-
-static void explain_gain(struct jet_kernel *kernel, const struct jet_shapes *shapes, double gain)
-{
-    if (kernel->forced_width) {
-        jet_explain_lanes(kernel, "JETCL_WIDTH asks for them");
-    } else if (gain > LEAST_GAIN) {
-        jet_explain_lanes(kernel, "by estimate, %.1f times as fast as one", gain);
-    } else {
-        jet_explain_lanes(kernel, "by estimate, %u lanes along dimension %u would be only %.1f times as fast",
-                          kernel->traits.lanes, kernel->traits.lane_dimension, gain);
-        jet_explain_refused_lanes(kernel, shapes);
-    }
-}
-
-static void choose_lanes_by_cost(struct jet_kernel *kernel)
-{
-    unsigned best_dimension = 0;
-    unsigned best_lanes = 1;
-    double best_gain = 0;
-    jet_explain_lanes(kernel, "no dimension has enough work-items for a vector");
-    for (unsigned dimension = 0; dimension < 3; dimension++) {
-        unsigned lanes = lanes_for(kernel, dimension);
-        if (lanes == 1)
-            continue;
-        set_dimension(kernel, dimension, lanes);
-        struct jet_shapes shapes;
-        struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
-        jet_analyze_shapes(kernel->ir, &shapes, kernel->body, &bundle);
-        struct jet_estimate estimate = jet_estimate(&shapes);
-        if (estimate.may_spin && !kernel->has_barriers) {
-            jet_explain_lanes(kernel, "%s", SPINS);
-            break;
-        }
-
-        double gain = estimate.scalar / cost_per_item(kernel, &estimate);
-        if (dimension > 0 && lanes_for(kernel, 0) > 1)
-            gain /= OTHER_DIMENSION_PENALTY;
-        if (kernel->forced_width ? best_lanes == 1 : gain > best_gain) {
-            best_dimension = dimension;
-            best_lanes = lanes;
-            best_gain = gain;
-            explain_gain(kernel, &shapes, gain);
-        }
-    }
-    bool pays = kernel->forced_width || best_gain > LEAST_GAIN;
-    set_dimension(kernel, pays ? best_dimension : 0, pays ? best_lanes : 1);
-}
-
-void jet_choose_lanes(struct jet_kernel *kernel)
-{
-    const char *obstacle = reason_for_one_lane(kernel);
-    if (obstacle && !kernel->in_lock_step) {
-        jet_explain_lanes(kernel, "%s", obstacle);
-        set_dimension(kernel, 0, 1);
-        return;
-    }
-    prepare_for_analysis(kernel->ir, kernel->body);
-    if (kernel->in_lock_step) {
-        jet_explain_lanes(kernel, "they are a sub-group%s",
-                          kernel->is_linear ? ", which spans rows of the group" : "");
-        set_dimension(kernel, 0, kernel->sub_group_size);
-    } else {
-        choose_lanes_by_cost(kernel);
-    }
-}
 
 /* The chain that a core has to wait for, since it cannot overlap it with the next turn or bundle. */
 static double exposed_latency(const struct jet_hot_spot *hot)
@@ -214,7 +38,7 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
                            const char **reason)
 {
     const struct jet_hot_spot *hot = &estimate->hot;
-    *reason = estimate->may_spin ? SPINS : "JETCL_WIDTH asks for it";
+    *reason = estimate->may_spin ? JET_REASON_SPINS : "JETCL_WIDTH asks for it";
     /* One sub-group may be waiting for another. */
     if (estimate->may_spin)
         return 1;
@@ -224,12 +48,12 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         return 1;
     }
     if (kernel->forced_width)
-        return jet_min(jet_max(power_of_two_below(kernel->forced_width) / kernel->traits.lanes, 1),
+        return jet_min(jet_max(jet_power_of_two_below(kernel->forced_width) / kernel->traits.lanes, 1),
                        MAX_PARTS);
 
     double waiting = exposed_latency(hot);
     size_t wanted =
-        power_of_two_above((size_t)ceil(fmin(LATENCY_MARGIN * waiting / (hot->work + 0.1), MAX_PARTS)));
+        jet_power_of_two_above((size_t)ceil(fmin(LATENCY_MARGIN * waiting / (hot->work + 0.1), MAX_PARTS)));
     if (!hot->diverges)
         wanted = jet_max(wanted, jet_min(SMALLEST_BUNDLE_SIZE / (size_t)(2 * hot->work + 1), MAX_PARTS / 2));
     if (estimate->has_loops && hot->shared_work > hot->work / 4)
@@ -261,7 +85,7 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         *reason = "more would make too much code";
     else
         *reason = hot->diverges ? "more would diverge more" : "more would not fit in the registers";
-    return power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
+    return jet_power_of_two_below(jet_max(jet_min(jet_min(wanted, room), affordable), 1));
 }
 
 static bool may_use_rows(const struct jet_kernel *kernel)
@@ -278,8 +102,9 @@ static const char *arrange_parts(const struct jet_kernel *kernel, struct jet_reg
     size_t parts = choose_parts(kernel, estimate, &reason);
     size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
     size_t row_count = jet_known_tile_size(kernel, kernel->row_dimension);
-    size_t columns =
-        row_size ? jet_min(parts, power_of_two_below(jet_max(row_size / kernel->traits.lanes, 1))) : parts;
+    size_t columns = row_size
+                         ? jet_min(parts, jet_power_of_two_below(jet_max(row_size / kernel->traits.lanes, 1)))
+                         : parts;
     if (estimate->hot.shares_across_rows && parts >= 4)
         columns = jet_min(columns, 2);
 
@@ -304,7 +129,7 @@ static void analyze_again(struct jet_shapes *shapes, const char *passes)
     struct jet_bundle bundle = shapes->bundle;
     if (passes)
         jet_run_passes(shapes->ir, shapes->function, passes);
-    prepare_for_analysis(shapes->ir, shapes->function);
+    jet_prepare_for_analysis(shapes->ir, shapes->function);
     jet_analyze_shapes(shapes->ir, shapes, shapes->function, &bundle);
 }
 
@@ -314,7 +139,7 @@ static LLVMValueRef make_fast_copy(const struct jet_kernel *kernel, LLVMValueRef
 {
     struct jet_ir *ir = kernel->ir;
     LLVMValueRef copy = jet_llvm_specialize(scalar, NULL, NULL);
-    prepare_for_analysis(ir, copy);
+    jet_prepare_for_analysis(ir, copy);
     LLVMValueRef check = jet_assume_guards(ir, copy, bundle);
     jet_analyze_shapes(ir, shapes, copy, bundle);
     if (jet_unroll_row_walks(shapes))
@@ -361,11 +186,11 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     struct jet_estimate estimate = jet_estimate(&shapes);
     /* Skipping relies on the first work-items to say which region is next. */
     region->idle_check = kernel->returns_early ? NULL : jet_build_idle_check(&shapes);
-    bool loses =
-        kernel->has_barriers && !kernel->forced_width && cost_per_item(kernel, &estimate) > estimate.scalar;
+    bool loses = kernel->has_barriers && !kernel->forced_width &&
+                 jet_cost_per_item(kernel, &estimate) > estimate.scalar;
     if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar)) {
         jet_explain_region(kernel, region, &shapes,
-                           estimate.may_spin ? SPINS : "by estimate, lanes would be slower here");
+                           estimate.may_spin ? JET_REASON_SPINS : "by estimate, lanes would be slower here");
         return;
     }
 
@@ -401,17 +226,17 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
     /* Guards are found by how ids run along the row, whose parts may start at any id. */
     struct jet_bundle with_lanes = jet_describe_bundle(kernel, 2, 1);
     with_lanes.lanes = 2;
-    set_ids(kernel, with_lanes.seeds, (struct jet_seed){.stride = 1},
-            (struct jet_seed){.stride = 1, .may_wrap = !kernel->facts.small_ids});
+    jet_seed_ids(kernel, with_lanes.seeds, (struct jet_seed){.stride = 1},
+                 (struct jet_seed){.stride = 1, .may_wrap = !kernel->facts.small_ids});
     LLVMValueRef copy = jet_llvm_specialize(region->scalar, NULL, NULL);
-    prepare_for_analysis(ir, copy);
+    jet_prepare_for_analysis(ir, copy);
     LLVMValueRef check = jet_assume_guards(ir, copy, &with_lanes);
     jet_analyze_shapes(ir, &shapes, copy, &bundle);
     estimate = jet_estimate(&shapes);
     size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
     const char *unused;
     size_t columns = jet_min(choose_parts(kernel, &estimate, &unused),
-                             row_size ? power_of_two_below(row_size) : MAX_PARTS);
+                             row_size ? jet_power_of_two_below(row_size) : MAX_PARTS);
     if (estimate.diverges || columns == 1)
         return;
     jet_explain_region(kernel, region, NULL, "work-items run side by side, so that their latencies overlap");
@@ -427,9 +252,9 @@ void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
     note_usual_copy(kernel, region, NULL, "one work-item after another");
-    if (traits->lanes == 1 && (kernel->forced_width || reason_for_one_lane(kernel)))
+    if (traits->lanes == 1 && (kernel->forced_width || jet_reason_for_one_lane(kernel)))
         return;
-    prepare_for_analysis(kernel->ir, region->scalar);
+    jet_prepare_for_analysis(kernel->ir, region->scalar);
     if (traits->lanes > 1)
         widen_across_lanes(kernel, region);
     else
