@@ -52,13 +52,20 @@ const char *jet_reduction_for(LLVMValueRef update)
     return operation < JET_COUNT(reductions) ? reductions[operation] : NULL;
 }
 
+bool jet_is_floating_update(LLVMValueRef update)
+{
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
+    return operation == LLVMAtomicRMWBinOpFAdd || operation == LLVMAtomicRMWBinOpFSub ||
+           operation == LLVMAtomicRMWBinOpFMin || operation == LLVMAtomicRMWBinOpFMax;
+}
+
 static bool can_combine(const struct jet_shapes *shapes, LLVMValueRef update)
 {
     if (!LLVMIsAAtomicRMWInst(update) || !jet_is_uniform(jet_shape_of(shapes, LLVMGetOperand(update, 0))))
         return false;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
     return operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub ||
-           (jet_reduction_for(update) && !LLVMGetFirstUse(update));
+           jet_is_floating_update(update) || (jet_reduction_for(update) && !LLVMGetFirstUse(update));
 }
 
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction)

@@ -28,6 +28,8 @@ struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValu
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
 /* The intrinsic that combines the operands of an atomic min, max, and, or; otherwise NULL. */
 const char *jet_reduction_for(LLVMValueRef update);
+/* Whether it is an atomic add, sub, min or max of floating-point numbers. */
+bool jet_is_floating_update(LLVMValueRef update);
 /* Whether a load or store is a separate one for each lane. */
 bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access);
 

@@ -2,6 +2,8 @@
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/widener.h"
 
+#include <math.h>
+
 static LLVMValueRef update_once(struct jet_widener *w, LLVMValueRef update, LLVMValueRef operand)
 {
     LLVMValueRef pointer = jet_scalar(w, LLVMGetOperand(update, 0), 0);
@@ -57,8 +59,75 @@ static int64_t neutral_operand(const struct jet_widener *w, LLVMValueRef update)
     }
 }
 
+static LLVMValueRef apply_floating(struct jet_ir *ir, LLVMAtomicRMWBinOp operation, LLVMValueRef a,
+                                   LLVMValueRef b)
+{
+    if (operation == LLVMAtomicRMWBinOpFMin || operation == LLVMAtomicRMWBinOpFMax)
+        return jet_build_binary_intrinsic(
+            ir, operation == LLVMAtomicRMWBinOpFMin ? "llvm.minnum" : "llvm.maxnum", a, b);
+    return LLVMBuildBinOp(ir->builder, operation == LLVMAtomicRMWBinOpFAdd ? LLVMFAdd : LLVMFSub, a, b, "");
+}
+
+/* The operands of the lanes that are on, and for the others one that changes nothing, not even -0. */
+static LLVMValueRef floating_operands(struct jet_widener *w, LLVMValueRef update, unsigned part)
+{
+    LLVMValueRef operands = jet_vector(w, LLVMGetOperand(update, 1), part, 0);
+    if (!w->mask)
+        return operands;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
+    double neutral = operation == LLVMAtomicRMWBinOpFAdd   ? -0.0
+                     : operation == LLVMAtomicRMWBinOpFSub ? 0
+                                                           : NAN;
+    return LLVMBuildSelect(w->builder, w->mask[part], operands,
+                           jet_build_splat(w->ir, LLVMConstReal(LLVMTypeOf(update), neutral), w->lanes), "");
+}
+
+/* Rounding depends on the order, so the lanes take their turns in a register, and one exchange publishes them
+ * all. */
+static void widen_floating(struct jet_widener *w, LLVMValueRef update)
+{
+    struct jet_wide *wide = jet_wide_create(w, update);
+    LLVMValueRef operands[w->parts];
+    for (unsigned part = 0; part < w->parts; part++)
+        operands[part] = floating_operands(w, update, part);
+
+    LLVMTypeRef type = LLVMTypeOf(update);
+    LLVMTypeRef bits = LLVMIntTypeInContext(w->ir->context, jet_bits_of(w->ir, type));
+    LLVMValueRef pointer = jet_scalar(w, LLVMGetOperand(update, 0), 0);
+    LLVMValueRef guess = jet_build_load(w->ir, bits, pointer, (unsigned)jet_size_of(w->ir, type));
+    LLVMSetOrdering(guess, LLVMAtomicOrderingMonotonic);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(w->builder);
+    LLVMBasicBlockRef attempt = jet_new_block(w->ir, "attempt");
+    LLVMBuildBr(w->builder, attempt);
+
+    LLVMPositionBuilderAtEnd(w->builder, attempt);
+    LLVMValueRef expected = LLVMBuildPhi(w->builder, bits, "");
+    LLVMValueRef value = LLVMBuildBitCast(w->builder, expected, type, "");
+    for (unsigned part = 0; part < w->parts; part++) {
+        wide->vectors[part] = LLVMGetPoison(LLVMVectorType(type, w->lanes));
+        for (unsigned lane = 0; lane < w->lanes; lane++) {
+            LLVMValueRef index = jet_i64(w->ir, lane);
+            wide->vectors[part] = LLVMBuildInsertElement(w->builder, wide->vectors[part], value, index, "");
+            value = apply_floating(w->ir, LLVMGetAtomicRMWBinOp(update), value,
+                                   LLVMBuildExtractElement(w->builder, operands[part], index, ""));
+        }
+    }
+    LLVMValueRef outcome =
+        LLVMBuildAtomicCmpXchg(w->builder, pointer, expected, LLVMBuildBitCast(w->builder, value, bits, ""),
+                               LLVMGetOrdering(update), LLVMAtomicOrderingMonotonic, false);
+    LLVMValueRef found = LLVMBuildExtractValue(w->builder, outcome, 0, "");
+    LLVMAddIncoming(expected, (LLVMValueRef[]){guess, found}, (LLVMBasicBlockRef[]){before, attempt}, 2);
+    LLVMBasicBlockRef done = jet_new_block(w->ir, "");
+    LLVMBuildCondBr(w->builder, LLVMBuildExtractValue(w->builder, outcome, 1, ""), done, attempt);
+    LLVMPositionBuilderAtEnd(w->builder, done);
+}
+
 void jet_widen_combined_update(struct jet_widener *w, LLVMValueRef update)
 {
+    if (jet_is_floating_update(update)) {
+        widen_floating(w, update);
+        return;
+    }
     const char *reduction = jet_reduction_for(update);
     if (!reduction) {
         widen_counter(w, update);
