@@ -55,6 +55,12 @@ static cl_int run_watched_node(const struct graph_event *whole, uint32_t node, j
     return status;
 }
 
+/* Threads that share a watched batch would spend longer contending in the tool than running its commands. */
+static bool is_one_unit(const struct graph_event *whole, const struct jet_step *step)
+{
+    return step->kind == JET_STEP_CHAIN || (step->kind == JET_STEP_BATCH && whole->base.id);
+}
+
 cl_int jet_run_step(cl_event event, size_t first, size_t count, jet_run_recorded_fn run, void *worker)
 {
     const struct jet_step *step = ((struct step_event *)event)->step;
@@ -64,7 +70,7 @@ cl_int jet_run_step(cl_event event, size_t first, size_t count, jet_run_recorded
         status = run(whole->schedule->commands[step->first_node], first, count, worker);
     } else {
         uint32_t node = step->first_node + (uint32_t)first;
-        uint32_t end = node + (step->kind == JET_STEP_CHAIN ? step->node_count : (uint32_t)count);
+        uint32_t end = node + (is_one_unit(whole, step) ? step->node_count : (uint32_t)count);
         for (; node < end && status == CL_COMPLETE; node++)
             status = (whole->base.id ? run_watched_node : run_node)(whole, node, run, worker);
     }
@@ -117,7 +123,7 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
     part->step = step;
     event->is_step = true;
     event->profiled = false;
-    event->units = step->units;
+    event->units = is_one_unit(whole, step) ? 1 : step->units;
     event->brief = step->brief;
     event->id = whole->base.id && step->node_count == 1 ? describe_node(whole, step->first_node).id : 0;
 
