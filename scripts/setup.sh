@@ -17,6 +17,8 @@ test_packages=(llvm-22-tools libllvm15 locales libclang-rt-22-dev clang-15)
 test_packages+=(graphviz groff-base)
 # For the example of several ranks.
 test_packages+=(libopenmpi-dev openmpi-bin)
+# To stop in kernels.
+test_packages+=(gdb)
 ruff_version=0.16.9
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit

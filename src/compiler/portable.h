@@ -14,6 +14,7 @@ enum jet_portable_space {
 
 /* Function attributes that record build options. */
 #define JET_ATTRIBUTE_OPT_DISABLE "jet-opt-disable"
+#define JET_ATTRIBUTE_DEBUG "jet-debug"
 #define JET_ATTRIBUTE_FLUSH_DENORMALS "jet-may-flush-denormals"
 
 /* Makes images, samplers and events pointers to global memory. */

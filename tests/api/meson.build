@@ -9,6 +9,7 @@ api_suites = [
   'images',
   'kernels',
   'math_values',
+  'perf_map',
   'platform',
   'scheduler',
   'sub_devices',

@@ -18,15 +18,16 @@ static const char *library_path(void)
     return library.dli_fname;
 }
 
-TEST(exports_only_the_entry_points_of_an_icd)
+TEST(exports_only_what_the_loader_and_gdb_look_for)
 {
     ck_assert_int_eq(setenv("LIBRARY", library_path(), true), 0);
     // NOLINTNEXTLINE(bugprone-command-processor)
-    FILE *symbols = popen("nm --dynamic --defined-only --format=just-symbols \"$LIBRARY\" | sort", "r");
+    FILE *symbols = popen("LC_ALL=C nm --dynamic --defined-only --format=just-symbols \"$LIBRARY\"", "r");
     ck_assert_ptr_nonnull(symbols);
     char text[256] = {0};
     ck_assert_uint_gt(fread(text, 1, sizeof text - 1, symbols), 0);
-    ck_assert_str_eq(text, "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
+    ck_assert_str_eq(text, "__jit_debug_descriptor\n__jit_debug_register_code\n"
+                           "clGetExtensionFunctionAddress\nclGetPlatformInfo\nclIcdGetPlatformIDsKHR\n");
     pclose(symbols);
 }
 

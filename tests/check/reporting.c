@@ -98,7 +98,7 @@ TEST(checks_only_when_asked_whatever_the_cache_holds)
 
 TEST_LOOP(a_binary_has_lines_if_it_was_built_with_them, 2)
 {
-    cl_program original = build_program(shift, iteration ? "-g" : "");
+    cl_program original = build_program(shift, iteration ? "-gembed-source" : "");
     size_t size = QUERY(size_t, clGetProgramInfo, original, CL_PROGRAM_BINARY_SIZES);
     const unsigned char *binary = allocate(size);
     EXPECT_OK(clGetProgramInfo(original, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));

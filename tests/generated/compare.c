@@ -81,7 +81,9 @@ static const char *forced_cpu(const struct test_case *test, enum build build)
 
 static const char *options_for(const struct test_case *test, enum build build)
 {
-    return text("%s%s", test->options, build == BUILD_ORACLE ? " -cl-opt-disable" : "");
+    /* Code for a debugger crosses barriers in a way of its own. */
+    const char *plain = test->seed % 4 == 0 ? " -cl-opt-disable -g" : " -cl-opt-disable";
+    return text("%s%s", test->options, build == BUILD_ORACLE ? plain : "");
 }
 
 const char *describe_build(const struct test_case *test, enum build build)

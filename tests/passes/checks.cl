@@ -2,7 +2,7 @@
 // RUN: functions() { sed -n "/^; kernel/p; /^define.*$1(/,/^}/p"; }
 // RUN: jetcl-opt %avx2 --check --local-size=64 --stop-after=optimize %s | functions @body | FileCheck %s --check-prefix=BODY
 // RUN: jetcl-opt %avx2 --check --width=8 --kernel=shift --stop-after=vectorize %s | functions '\.fast' | FileCheck %s --check-prefix=FAST
-// RUN: jetcl-opt %avx2 --options=-g --kernel=shift %s | FileCheck %s --check-prefix=OFF --implicit-check-not=jet_checked --implicit-check-not=jet.checks
+// RUN: jetcl-opt %avx2 --options=-gembed-source --kernel=shift %s | FileCheck %s --check-prefix=OFF --implicit-check-not=jet_checked --implicit-check-not=jet.checks
 
 // BODY-LABEL: kernel shift
 // BODY: icmp ult i32

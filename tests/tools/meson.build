@@ -1,7 +1,10 @@
 tools_workload = executable('workload', 'workload.c', dependencies: opencl_loader)
 named_node = executable('named_node', 'named_node.c', link_with: tool_files, dependencies: support)
+debuggee = executable('debuggee', 'debuggee.c', dependencies: opencl_loader)
+debuggee_with_jit = executable('debuggee_with_jit', 'debuggee.c', c_args: '-DWITH_OWN_JIT', export_dynamic: true,
+  dependencies: opencl_loader)
 
-scripts = ['command', 'doctor', 'explain', 'reports', 'timeline']
+scripts = ['command', 'debugger', 'doctor', 'explain', 'reports', 'timeline']
 if mpi.found()
   scripts += 'mpi'
 endif
@@ -10,9 +13,11 @@ foreach name : scripts
   test(name, find_program(name + '.py'),
     suite: 'tools',
     kwargs: through_loader + {
-      'depends': platform_targets + [jetcl_command, named_node, tools_workload, tool_example] + mpi_examples,
+      'depends': platform_targets + [jetcl_command, named_node, tools_workload, tool_example] + mpi_examples +
+                 [debuggee, debuggee_with_jit],
       'env': through_loader['env'] + {
         'COMMAND_PATH': jetcl_command.full_path(),
+        'DEBUGGEE_PATH': debuggee.full_path(),
         'EXAMPLE_PATH': tool_example.full_path(),
         'INSTALLED_COMMAND_PATH': get_option('bindir') / 'jetcl',
         'INSTALLED_LIBRARY_PATH': get_option('libdir') / 'libjetcl.so',

@@ -3,8 +3,10 @@
 #include "compiler/backend/kernel.h"
 #include "compiler/check/checks.h"
 #include "compiler/explain/report.h"
+#include "compiler/passes/debug.h"
 #include "compiler/passes/lower_sleef.h"
 #include "compiler/passes/passes.h"
+#include "compiler/source_file.h"
 #include "support/arith.h"
 
 #include <llvm-c/Analysis.h>
@@ -29,9 +31,9 @@ static void isolate(struct jet_kernel *kernel)
 {
     if (kernel->checked)
         jet_mark_places(kernel);
-    if (!kernel->report)
+    if (!kernel->report && !jet_begin_debugging(kernel))
         LLVMStripModuleDebugInfo(kernel->ir->module);
-    LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name);
+    LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name, !kernel->debug.scope);
     if (kernel->ir->failure.size == 0)
         jet_prepare_sub_groups(kernel, original);
     if (kernel->ir->failure.size == 0)
@@ -41,7 +43,10 @@ static void isolate(struct jet_kernel *kernel)
 static void flatten(struct jet_kernel *kernel)
 {
     jet_put_in_known_values(kernel);
+    if (kernel->debug.scope)
+        jet_keep_variables(kernel);
     jet_flatten_body(kernel);
+    jet_remove_attribute(kernel->body, LLVMAttributeFunctionIndex, "optnone");
     if (kernel->optimize && !kernel->checked)
         jet_drop_idle_barriers(kernel);
     jet_lower_work_item_primitives(kernel);
@@ -90,13 +95,20 @@ static void lay_out(struct jet_kernel *kernel)
         jet_run_passes(kernel->ir, kernel->body, "scalarizer,early-cse," COMBINE ",adce");
         jet_normalize_addresses(kernel->ir, kernel->body);
     }
+    if (kernel->debug.keeps_variables)
+        jet_make_resumable(kernel);
     jet_place_private_memory(kernel);
+    if (kernel->debug.keeps_variables)
+        jet_locate_variables(kernel);
     bound_cost(kernel);
 }
 
 static void split(struct jet_kernel *kernel)
 {
-    jet_split_at_barriers(kernel);
+    if (kernel->debug.keeps_variables && kernel->has_barriers)
+        jet_run_as_one_region(kernel);
+    else
+        jet_split_at_barriers(kernel);
     for (unsigned i = 0; i < kernel->region_count; i++) {
         struct jet_region *region = &kernel->regions[i];
         region->columns = region->rows = 1;
@@ -163,6 +175,10 @@ static void lower(struct jet_kernel *kernel)
     export_bytes(ir, JET_TRAITS_SYMBOL, &kernel->traits, sizeof kernel->traits);
     export_bytes(ir, JET_ARGUMENT_EVENTS_SYMBOL, kernel->argument_events,
                  (kernel->info->arg_count + 1) * sizeof(jet_events));
+    if (kernel->debug.scope) {
+        jet_finish_debugging(kernel);
+        export_bytes(ir, JET_SOURCES_SYMBOL, kernel->debug.sources, kernel->debug.sources_size);
+    }
 }
 
 static const struct {

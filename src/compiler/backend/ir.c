@@ -1,5 +1,6 @@
 #include "compiler/backend/ir.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdalign.h>
 #include <stdlib.h>
@@ -56,6 +57,7 @@ void jet_ir_finish(struct jet_ir *ir)
     jet_bytes_free(&ir->failure);
     LLVMDisposeTargetData(ir->layout);
     LLVMDisposeBuilder(ir->builder);
+    LLVMDisposeDIBuilder(ir->describer);
 }
 
 void jet_ir_fail(struct jet_ir *ir, const char *reason, LLVMValueRef culprit)

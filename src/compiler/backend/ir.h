@@ -18,6 +18,7 @@ struct jet_ir {
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
+    LLVMDIBuilderRef describer; /* NULL until debug information is made */
     LLVMTargetDataRef layout;
     const struct jet_target *target;
     LLVMTypeRef i1, i8, i32, i64, pointer, nothing;

@@ -49,6 +49,14 @@ struct jet_region {
     LLVMValueRef idle_check; /* whether a work-item and the next `count` have nothing to do */
 };
 
+/* For a kernel that was built with -g: see passes/debug.h. */
+struct jet_debug {
+    LLVMMetadataRef scope; /* the kernel's; NULL if it is not for a debugger */
+    bool keeps_variables;  /* and not only its lines */
+    const char *sources;   /* for JET_SOURCES_SYMBOL */
+    size_t sources_size;
+};
+
 struct jet_kernel {
     struct jet_ir *ir;
     const struct jet_kernel_info *info;
@@ -58,6 +66,7 @@ struct jet_kernel {
     bool checked;
     struct jet_checker *checker;
     struct jet_report *report; /* NULL unless one is wanted; the IR then keeps its lines */
+    struct jet_debug debug;
 
     LLVMValueRef body;
     LLVMValueRef entry;
@@ -94,7 +103,7 @@ static inline unsigned jet_known_tile_size(const struct jet_kernel *kernel, unsi
 }
 
 /* passes/isolate.c: leaves one kernel and what it needs, builtins included, and returns that kernel. */
-LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name);
+LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name, bool simplifies);
 /* Leaves the program's global variables, under the names by which kernels import them. */
 void jet_isolate_variables(struct jet_ir *ir);
 

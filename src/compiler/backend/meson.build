@@ -1,5 +1,6 @@
 backend_sources = files(
   '../bridge/analysis.cpp',
+  '../bridge/debug_info.cpp',
   '../bridge/transform.cpp',
   '../check/accesses.c',
   '../check/bounds.c',
@@ -17,6 +18,9 @@ backend_sources = files(
   '../passes/aliasing.c',
   '../passes/barriers.c',
   '../passes/cut_long_blocks.c',
+  '../passes/debug_barriers.c',
+  '../passes/debug_lines.c',
+  '../passes/debug_variables.c',
   '../passes/fix_contraction.c',
   '../passes/flatten.c',
   '../passes/guard_division.c',

@@ -14,6 +14,7 @@ struct jet_linked_object {
     InProcessMemoryManager memory{static_cast<uint64_t>(getpagesize())};
     JITLinkMemoryManager::FinalizedAlloc allocation;
     std::map<std::string, void *> exports;
+    std::map<std::string, jet_memory_range> sections;
 };
 
 namespace
@@ -57,6 +58,12 @@ class Context final : public JITLinkContext
         for (const Symbol *symbol : graph.defined_symbols())
             if (symbol->hasName() && symbol->getScope() != Scope::Local)
                 linked.exports[(*symbol->getName()).str()] = symbol->getAddress().toPtr<void *>();
+        for (const Section &section : graph.sections()) {
+            SectionRange range(section);
+            if (section.getMemLifetime() == orc::MemLifetime::Standard)
+                linked.sections[section.getName().str()] = {range.getStart().toPtr<void *>(),
+                                                            range.getSize()};
+        }
         return Error::success();
     }
 
@@ -79,6 +86,12 @@ constexpr auto read_graph = createLinkGraphFromELFObject_aarch64;
 constexpr auto link_graph = link_ELF_aarch64;
 #endif
 
+const std::pair<const std::string, void *> *find_export(const jet_linked_object &linked, const char *prefix)
+{
+    auto found = linked.exports.lower_bound(prefix);
+    return found != linked.exports.end() && StringRef(found->first).starts_with(prefix) ? &*found : nullptr;
+}
+
 } // namespace
 
 jet_linked_object *jet_orc_link(const void *object, size_t size, const jet_link_hooks *hooks)
@@ -98,9 +111,20 @@ jet_linked_object *jet_orc_link(const void *object, size_t size, const jet_link_
 
 void *jet_orc_find(const jet_linked_object *linked, const char *prefix)
 {
-    auto found = linked->exports.lower_bound(prefix);
-    return found != linked->exports.end() && StringRef(found->first).starts_with(prefix) ? found->second
-                                                                                         : nullptr;
+    const auto *found = find_export(*linked, prefix);
+    return found ? found->second : nullptr;
+}
+
+const char *jet_orc_find_name(const jet_linked_object *linked, const char *prefix)
+{
+    const auto *found = find_export(*linked, prefix);
+    return found ? found->first.c_str() : nullptr;
+}
+
+jet_memory_range jet_orc_find_section(const jet_linked_object *linked, const char *name)
+{
+    auto found = linked->sections.find(name);
+    return found != linked->sections.end() ? found->second : jet_memory_range{};
 }
 
 void jet_orc_unlink(jet_linked_object *linked)

@@ -72,6 +72,12 @@ static int compare_newest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
+static const char *source_in(const char *folder, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/" JET_SOURCE_FILE, folder);
+    return path;
+}
+
 /* Temporary files that a dying process left behind count as entries. */
 static void list_entries(DIR *folder, struct jet_bytes *list)
 {
@@ -82,10 +88,21 @@ static void list_entries(DIR *folder, struct jet_bytes *list)
             !memccpy(entry.name, file->d_name, '\0', sizeof entry.name) ||
             fstatat(dirfd(folder), entry.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
+        if (S_ISDIR(status.st_mode))
+            fstatat(dirfd(folder), source_in(entry.name, (char[PATH_MAX]){0}), &status, AT_SYMLINK_NOFOLLOW);
         entry.last_use = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime;
         entry.size = jet_round_up((size_t)status.st_size, BLOCK_SIZE);
         jet_bytes_append(list, &entry, sizeof entry);
     }
+}
+
+static bool remove_entry(DIR *folder, const char *name)
+{
+    char source[PATH_MAX];
+    if (unlinkat(dirfd(folder), name, 0) == 0 || errno == ENOENT)
+        return true;
+    unlinkat(dirfd(folder), source_in(name, source), 0);
+    return unlinkat(dirfd(folder), name, AT_REMOVEDIR) == 0;
 }
 
 struct jet_cache_usage jet_cache_trim(const char *path, size_t limit)
@@ -104,7 +121,7 @@ struct jet_cache_usage jet_cache_trim(const char *path, size_t limit)
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         total += entries[i].size;
-        if (total >= limit && (unlinkat(dirfd(folder), entries[i].name, 0) == 0 || errno == ENOENT))
+        if (total >= limit && remove_entry(folder, entries[i].name))
             continue;
         left.entries++;
         left.bytes += entries[i].size;
@@ -138,7 +155,7 @@ static void make_folders(char *path)
     }
 }
 
-static bool write_entry(const char *folder, struct jet_digest key, const struct jet_bytes *entry)
+static bool write_entry(const char *folder, struct jet_digest key, const char *suffix, struct jet_blob entry)
 {
     char temporary[PATH_MAX];
     write_entry_path(temporary, folder, key, ".XXXXXX");
@@ -149,21 +166,30 @@ static bool write_entry(const char *folder, struct jet_digest key, const struct 
         return false;
 
     char path[PATH_MAX];
-    write_entry_path(path, folder, key, "");
-    bool whole = write(file, entry->data, entry->size) == (ssize_t)entry->size;
-    if (close(file) == 0 && whole && rename(temporary, path) == 0)
-        return true;
-    unlink(temporary);
-    return false;
+    write_entry_path(path, folder, key, suffix);
+    if (*suffix)
+        make_folders(path);
+    bool whole = write(file, entry.data, entry.size) == (ssize_t)entry.size;
+    if (close(file) != 0 || !whole || rename(temporary, path) != 0) {
+        unlink(temporary);
+        return false;
+    }
+    count_and_trim(folder, entry.size);
+    return true;
+}
+
+/* A write past the host's limit on file sizes would raise SIGXFSZ. */
+static bool may_store(size_t size, char folder[JET_CACHE_FOLDER_SIZE])
+{
+    struct rlimit file_size;
+    return size <= TRIM_INTERVAL && jet_cache_find_folder(folder) &&
+           getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur >= JET_CACHE_SIZE_LIMIT;
 }
 
 void jet_cache_store(struct jet_digest key, const struct jet_bytes *contents)
 {
-    /* A write past the host's limit on file sizes would raise SIGXFSZ. */
     char folder[JET_CACHE_FOLDER_SIZE];
-    struct rlimit file_size;
-    if (contents->out_of_memory || contents->size > TRIM_INTERVAL || !jet_cache_find_folder(folder) ||
-        getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur < JET_CACHE_SIZE_LIMIT)
+    if (contents->out_of_memory || !may_store(contents->size, folder))
         return;
 
     struct jet_bytes body = {0};
@@ -171,8 +197,21 @@ void jet_cache_store(struct jet_digest key, const struct jet_bytes *contents)
     jet_bytes_append(&body, contents->data, contents->size);
     struct jet_bytes entry = {0};
     jet_write_checked(&entry, &body);
-    if (!entry.out_of_memory && write_entry(folder, key, &entry))
-        count_and_trim(folder, entry.size);
+    if (!entry.out_of_memory)
+        write_entry(folder, key, "", (struct jet_blob){entry.data, entry.size});
     jet_bytes_free(&entry);
     jet_bytes_free(&body);
+}
+
+bool jet_cache_store_source(const char *text, char folder[JET_SOURCE_FOLDER_SIZE])
+{
+    char cache[JET_CACHE_FOLDER_SIZE];
+    char path[PATH_MAX];
+    struct jet_blob source = {text, strlen(text)};
+    if (!may_store(source.size, cache))
+        return false;
+    struct jet_digest key = jet_digest_of(source.data, source.size);
+    write_entry_path(path, cache, key, "");
+    return memccpy(folder, path, '\0', JET_SOURCE_FOLDER_SIZE) &&
+           write_entry(cache, key, "/" JET_SOURCE_FILE, source);
 }

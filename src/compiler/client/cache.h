@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/digest.h"
+#include "compiler/source_file.h"
 
 #include <limits.h>
 
@@ -24,3 +25,5 @@ struct jet_cache_usage jet_cache_trim(const char *path, size_t limit);
 /* `contents` points into `file`, which the caller frees either way. */
 bool jet_cache_load(struct jet_digest key, struct jet_bytes *file, struct jet_reader *contents);
 void jet_cache_store(struct jet_digest key, const struct jet_bytes *contents);
+/* Saves source text as JET_SOURCE_FILE, in a folder of its own, whose path it writes. False on failure. */
+bool jet_cache_store_source(const char *text, char folder[JET_SOURCE_FOLDER_SIZE]);

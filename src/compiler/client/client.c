@@ -157,9 +157,9 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
     };
     /* Embedded headers lie over the working folder, and must be found before those in other folders. */
     struct jet_bytes options = {0};
-    jet_bytes_printf(&options, "%s%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-g " : "",
-                     jet_explain_setting() ? "-gline-tables-only " : "",
-                     source->options ? source->options : "");
+    jet_bytes_printf(
+        &options, "%s%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-gembed-source " : "",
+        jet_explain_setting() ? "-gline-tables-only " : "", source->options ? source->options : "");
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);
     const struct jet_translator *translator = jet_translator();

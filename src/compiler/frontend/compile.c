@@ -1,11 +1,11 @@
 #include "compiler/features.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/portable.h"
+#include "compiler/source_file.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#define SOURCE_PATH "<source>"
 #define PRELUDE_PATH "/<jetcl>/prelude.h"
 #define BASE_HEADER_PATH "/<jetcl>/opencl-c-base.h"
 #define EXTENSIONS_HEADER_PATH "/<jetcl>/extensions.h"
@@ -28,7 +28,7 @@ static const char enabled_features[] =
     "-cl-ext=-all" JET_LANGUAGE_EXTENSIONS(ENABLE) JET_LANGUAGE_FEATURES(ENABLE);
 
 static const char *const fixed_arguments[] = {
-    "-triple=spir64", "-xcl", SOURCE_PATH, "-cl-std=CL1.2", enabled_features,
+    "-triple=spir64", "-xcl", JET_SOURCE_PATH, "-cl-std=CL1.2", enabled_features,
     /* No pass runs, but -O0 would forbid inlining and drop lifetime markers. Real kernels pun types. */
     "-O2", "-relaxed-aliasing", "-fno-builtin", "-cl-kernel-arg-info",
     "-cl-fp32-correctly-rounded-divide-sqrt", "-discard-value-names", "-Qn",
@@ -48,6 +48,12 @@ static const char *const lenient_arguments[] = {
 static const char *const debug_arguments[] = {"-dwarf-version=5", "-gembed-source",
                                               "-fdebug-compilation-dir=."};
 
+static const char *const debugger_arguments[] = {
+    /* With them, a step out of a block would first go to its closing brace. */
+    "-disable-lifetime-markers",
+    /* This makes Clang call the language C. In OpenCL C, gdb 13 gives `a && b` the opposite value. */
+    "-gstrict-dwarf", "-dwarf-version=4"};
+
 struct compilation {
     struct jet_blob source;
     jet_include_reader *read_include;
@@ -57,7 +63,7 @@ struct compilation {
 static bool read_file(void *user, const char *path, struct jet_clang_file *file)
 {
     const struct compilation *compilation = user;
-    if (strcmp(path, SOURCE_PATH) == 0)
+    if (strcmp(path, JET_SOURCE_PATH) == 0)
         *file = (struct jet_clang_file){compilation->source.data, compilation->source.size, 1};
     else if (strcmp(path, PRELUDE_PATH) == 0)
         *file = (struct jet_clang_file){prelude, strlen(prelude), 2};
@@ -112,6 +118,8 @@ static void list_arguments(struct jet_blob source, const struct jet_options *opt
                                                                   : "-debug-info-kind=line-tables-only");
         jet_bytes_append(arguments, debug_arguments, sizeof debug_arguments);
     }
+    if (options->flags & JET_OPTION_FOR_DEBUGGER)
+        jet_bytes_append(arguments, debugger_arguments, sizeof debugger_arguments);
     add_argument(arguments,
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 
@@ -135,6 +143,8 @@ void jet_frontend_record_options(LLVMValueRef function, unsigned flags)
 {
     if (flags & JET_OPTION_OPT_DISABLE)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_OPT_DISABLE);
+    if (flags & JET_OPTION_FOR_DEBUGGER)
+        jet_frontend_add_attribute(function, JET_ATTRIBUTE_DEBUG);
     if (flags & JET_OPTION_FLUSH_DENORMALS)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_FLUSH_DENORMALS);
 }

@@ -102,7 +102,7 @@ static void use_c_calling_convention(struct jet_ir *ir)
     }
 }
 
-LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name)
+LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name, bool simplifies)
 {
     LLVMValueRef kernel = LLVMGetNamedFunction(ir->module, name);
     if (!kernel || LLVMIsDeclaration(kernel)) {
@@ -117,7 +117,8 @@ LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name)
             prepare_user_function(ir, function);
     use_c_calling_convention(ir);
     /* Before builtins, which are optimised already, and before inlining, which would multiply the work. */
-    jet_run_module_passes(ir, "function(sroa,instsimplify,simplifycfg)");
+    if (simplifies)
+        jet_run_module_passes(ir, "function(sroa,instsimplify,simplifycfg)");
 
     struct jet_bytes log = {0};
     if (!jet_builtins_link(ir->module, &log))

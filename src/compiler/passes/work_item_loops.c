@@ -10,6 +10,7 @@
  */
 #include "compiler/backend/kernel.h"
 #include "compiler/check/checks.h"
+#include "compiler/passes/debug.h"
 #include "support/arith.h"
 #include "support/storage.h"
 
@@ -360,6 +361,8 @@ static struct driver begin_driver(struct jet_kernel *kernel, const char *name, L
     };
     d.arguments = JET_NEW(ir, LLVMValueRef, d.argument_count + 1);
     LLVMPositionBuilderAtEnd(d.builder, LLVMAppendBasicBlockInContext(ir->context, function, "entry"));
+    if (kernel->debug.scope)
+        jet_describe_driver(kernel, function);
     load_launch(&d);
     return d;
 }

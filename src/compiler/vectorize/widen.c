@@ -6,6 +6,8 @@
 #include "compiler/vectorize/lane_calls.h"
 #include "compiler/vectorize/widener.h"
 
+#include <llvm-c/DebugInfo.h>
+
 enum {
     /* A masked block with more instructions than this is worth a branch around it. */
     CHEAP_BLOCK_SIZE = 12,
@@ -273,6 +275,7 @@ static void widen_block(struct control *c, int index)
         if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
             jet_llvm_is_hint(instruction))
             continue;
+        LLVMSetCurrentDebugLocation2(c->widener.builder, LLVMInstructionGetDebugLoc(instruction));
         if (jet_accessed_pointer(instruction))
             jet_widen_access(&c->widener, instruction);
         else if (jet_lane_call_kind(jet_callee(instruction)))

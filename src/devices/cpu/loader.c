@@ -1,6 +1,8 @@
 #include "devices/cpu/loader.h"
 
 #include "compiler/check/abi.h"
+#include "devices/cpu/debugger.h"
+#include "devices/cpu/perf_map.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -101,5 +103,17 @@ struct jet_linked_object *jet_load_object(const struct jet_bytes *object,
 {
     struct link link = {variables, log};
     struct jet_link_hooks hooks = {.data = &link, .resolve = resolve, .report_error = report_error};
-    return jet_orc_link(object->data, object->size, &hooks);
+    struct jet_linked_object *linked = jet_orc_link(object->data, object->size, &hooks);
+    if (linked) {
+        jet_show_to_debugger(linked, object);
+        jet_show_to_perf(linked);
+    }
+    return linked;
+}
+
+void jet_unload_object(struct jet_linked_object *linked)
+{
+    jet_hide_from_debugger(linked);
+    if (!jet_perf_keeps(linked))
+        jet_orc_unlink(linked);
 }

@@ -8,3 +8,4 @@
  */
 struct jet_linked_object *jet_load_object(const struct jet_bytes *object,
                                           const struct jet_linked_object *variables, struct jet_bytes *log);
+void jet_unload_object(struct jet_linked_object *linked);

@@ -78,7 +78,7 @@ static void free_variants(struct jet_variant *variant)
     while (variant) {
         struct jet_variant *older = variant->older;
         free_variants(atomic_load(&variant->with_values));
-        jet_orc_unlink(variant->object);
+        jet_unload_object(variant->object);
         free(variant);
         variant = older;
     }
@@ -93,7 +93,7 @@ void jet_cpu_unload_program(struct jet_device_program *base)
         pthread_mutex_destroy(&program->kernels[i].compile_lock);
     }
     if (program->variables)
-        jet_orc_unlink(program->variables);
+        jet_unload_object(program->variables);
     pthread_mutex_destroy(&program->variables_lock);
     free(program);
 }
@@ -160,7 +160,7 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
     struct jet_variant *variant = object ? malloc(sizeof *variant) : NULL;
     if (!variant) {
         if (object)
-            jet_orc_unlink(object);
+            jet_unload_object(object);
         return NULL;
     }
     *variant = (struct jet_variant){

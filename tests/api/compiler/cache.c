@@ -168,6 +168,8 @@ TEST(removes_the_least_recently_used_entries)
     const char *older = "jetcl/00000000000000000000000000000001";
     const char *newer = "jetcl/00000000000000000000000000000002";
     ck_assert_int_eq(mkdir("jetcl", 0700), 0);
+    ck_assert_int_eq(mkdir("jetcl/00000000000000000000000000000003", 0700), 0);
+    make_sparse_file("jetcl/00000000000000000000000000000003/program.cl", 1, 1500);
     make_sparse_file(older, 150 << 20, 2000);
     make_sparse_file(newer, 150 << 20, 3000);
     make_sparse_file("jetcl/not-an-entry", 150 << 20, 1000);
@@ -176,6 +178,7 @@ TEST(removes_the_least_recently_used_entries)
 
     ck_assert(needs_compiler(STORING("1"), "", 1));
     ck_assert_int_ne(access(older, F_OK), 0);
+    ck_assert_int_ne(access("jetcl/00000000000000000000000000000003", F_OK), 0);
     ck_assert_int_eq(access(newer, F_OK), 0);
     ck_assert_int_eq(access("jetcl/not-an-entry", F_OK), 0);
     ck_assert(!needs_compiler(STORING("1"), "", 1));

@@ -1,0 +1,20 @@
+/* What describing variables needs of LLVM, and LLVM-C lacks. */
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NULL if there is none. */
+LLVMDbgRecordRef jet_llvm_first_debug_record(LLVMValueRef instruction);
+void jet_llvm_drop_debug_records(LLVMValueRef instruction);
+/* Adds the bytes by which a getelementptr instruction moves its pointer. False unless that is a constant. */
+bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset);
+
+#ifdef __cplusplus
+}
+#endif
