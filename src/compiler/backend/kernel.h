@@ -158,5 +158,7 @@ struct jet_observer {
 };
 
 bool jet_compile_kernel(struct jet_kernel *kernel, const struct jet_observer *observer);
+
+/* orders.c */
 bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name);
 bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output);

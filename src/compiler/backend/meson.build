@@ -66,6 +66,7 @@ backend_sources = files(
   'events.c',
   'inspect.c',
   'ir.c',
+  'orders.c',
   'source_lines.c',
   'target.c',
 )
