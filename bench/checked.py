@@ -34,7 +34,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3, metavar="N", help="Oclgrind gets one")
     parser.add_argument("--timeout", type=float, default=600, metavar="S", help="per process")
     parser.add_argument("--bin", type=Path, default=BUILD / "bench/yardstick")
-    parser.add_argument("--oclgrind", type=Path, default=Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"))
+    parser.add_argument("--oclgrind", type=Path, default=Path("/usr/lib/oclgrind/liboclgrind-rt.so"))
     options = parser.parse_args()
     if options.against != "normal" and not options.oclgrind.is_file():
         parser.error(f"{options.oclgrind} does not exist; install oclgrind, or pass --against normal")
@@ -51,8 +51,9 @@ def main() -> int:
         if options.against != "oclgrind":
             passed &= compare(runner, "throughput", [normal, checked], workloads, options.rounds)
         if options.against != "normal":
-            (scratch / "oclgrind.icd").write_text(f"{options.oclgrind}\n")
-            passed &= compare(runner, "small", [checked, Platform("oclgrind", scratch)], workloads, 1)
+            # As its own command does: it stands in for the ICD loader.
+            oclgrind = Platform("oclgrind", scratch, {"LD_PRELOAD": str(options.oclgrind)})
+            passed &= compare(runner, "small", [checked, oclgrind], workloads, 1)
         if reports.exists():
             print(reports.read_text(), end="")
             passed = False

@@ -4,6 +4,7 @@
 #include "source.h"
 #include "timing.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 // Each phase lasts for at least its number of runs and its wall time.
@@ -34,14 +35,16 @@ void measure_throughput(const Device *device, const Workload *workload, Scale sc
     job_run(job);
     job_validate(job);
 
+    // An interpreter takes seconds for one run even at small size.
+    bool one_will_do = scale == SCALE_SMALL;
     double deadline = now_ms() + WARM_UP_MS;
-    for (int run = 0; run < WARM_UP_RUNS || now_ms() < deadline; run++)
+    for (int run = 0; (run < WARM_UP_RUNS && !one_will_do) || now_ms() < deadline; run++)
         timed_run(job);
 
     double samples[MAX_SAMPLES];
     int count = 0;
     deadline = now_ms() + SAMPLING_MS;
-    while (count < MIN_SAMPLES || (count < MAX_SAMPLES && now_ms() < deadline))
+    while (count < (one_will_do ? 1 : MIN_SAMPLES) || (count < MAX_SAMPLES && now_ms() < deadline))
         samples[count++] = timed_run(job);
     job_validate(job);
     job_destroy(job);
