@@ -381,6 +381,15 @@ static LLVMValueRef interleave_chunk(const struct access *a, LLVMValueRef compon
     return jet_build_shuffle(a->w->ir, components, NULL, indices, a->w->lanes);
 }
 
+/* Frozen, since LLVM 22 folds a masked load into a select on the same mask, and so moves it past stores. */
+static LLVMValueRef build_masked_load(struct jet_widener *w, LLVMTypeRef type, LLVMValueRef address,
+                                      LLVMValueRef mask)
+{
+    LLVMValueRef arguments[] = {address, mask, LLVMConstNull(type)};
+    return LLVMBuildFreeze(w->builder, jet_build_intrinsic(w->ir, "llvm.masked.load", type, arguments, 3),
+                           "");
+}
+
 /* Memory is moved in chunks of one vector each. */
 static void emit_dense_part(const struct access *a, unsigned part, LLVMValueRef *results)
 {
@@ -408,8 +417,7 @@ static void emit_dense_part(const struct access *a, unsigned part, LLVMValueRef 
         else if (value)
             jet_build_store(w->ir, value, address, 1);
         else if (mask)
-            vectors[chunk] = jet_build_intrinsic(w->ir, "llvm.masked.load", type,
-                                                 (LLVMValueRef[]){address, mask, LLVMConstNull(type)}, 3);
+            vectors[chunk] = build_masked_load(w, type, address, mask);
         else
             vectors[chunk] = jet_build_load(w->ir, type, address, 1);
     }

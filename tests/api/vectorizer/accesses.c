@@ -213,3 +213,21 @@ TWIN_TEST(a_byte_counts_round_a_ring)
 {
     COMPARE(.size = {250}, .words = 256, .n = 11, .m = 100);
 }
+
+/* The value meets the other lanes' only after its memory has changed. */
+TWIN(a_masked_load_stays_before_later_stores, {
+    int i = get_global_id(0);
+    uint near = i, far = i;
+    if (in[i] & 1) {
+        near = out[n + i];
+        far = out[2 * n + (i * 7 & 63)];
+        out[i] = 1;
+        out[n + i] ^= 1;
+        out[2 * n + (i * 7 & 63)] += 5;
+    }
+    out[3 * n + i] = near + 3 * far;
+})
+TWIN_TEST(a_masked_load_stays_before_later_stores)
+{
+    COMPARE(.size = {64}, .words = 256, .n = 64);
+}
