@@ -107,6 +107,32 @@ class KeepInlineBodies : public clang::ASTConsumer
     }
 };
 
+/* Clang 22 merges a swizzle in a vector literal with the shuffle before it, and crashes if that was folded to
+ * a constant. It does not look into parentheses. */
+class ParenthesizeSwizzles : public clang::ASTConsumer
+{
+  public:
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override
+    {
+        for (clang::Decl *declaration : group) {
+            SmallVector<clang::Stmt *> pending = {declaration->getBody()};
+            while (!pending.empty()) {
+                clang::Stmt *parent = pending.pop_back_val();
+                if (!parent)
+                    continue;
+                for (clang::Stmt *&child : parent->children()) {
+                    pending.push_back(child);
+                    auto *swizzle = dyn_cast_or_null<clang::ExtVectorElementExpr>(child);
+                    if (swizzle && isa<clang::InitListExpr>(parent))
+                        child = new (declaration->getASTContext())
+                            clang::ParenExpr(swizzle->getBeginLoc(), swizzle->getEndLoc(), swizzle);
+                }
+            }
+        }
+        return true;
+    }
+};
+
 /* Clang's own actions would also set up a pass pipeline and a target machine. */
 class GenerateModule : public clang::ASTFrontendAction
 {
@@ -130,6 +156,7 @@ class GenerateModule : public clang::ASTFrontendAction
         generator = created.get();
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(std::make_unique<KeepInlineBodies>());
+        consumers.push_back(std::make_unique<ParenthesizeSwizzles>());
         consumers.push_back(std::move(created));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }

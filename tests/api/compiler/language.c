@@ -194,3 +194,16 @@ TEST(counts_each_kernel_s_own_local_memory)
                                 fixture.device, CL_KERNEL_LOCAL_MEM_SIZE),
                           sizes[i]);
 }
+
+TEST(takes_a_swizzle_of_a_call_after_a_constant_in_a_vector_literal)
+{
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *x) {
+                                        int4 v = (int4)((int2)9, vload4(0, x).s12);
+                                        vstore4(v + (int4)(vload4(0, x).s30, vload4(0, x).s01), 0, x);
+                                    }),
+                                    "");
+    cl_mem x = make_buffer(4 * sizeof(int), (int[]){10, 20, 30, 40});
+    SET_ARGS(kernel, ARG(x));
+    launch(kernel, 1, 1);
+    EXPECT_BUFFER(x, int, 49, 19, 30, 50);
+}
