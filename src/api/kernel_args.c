@@ -170,5 +170,9 @@ cl_int jet_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_ar
     struct jet_info_reply reply = {kernel->context, size, value, size_ret};
     if (param == CL_KERNEL_ARG_HARDWARE_EVENTS_JETCL)
         return jet_reply_argument_events(&reply, kernel, index);
+    for (size_t i = 0; i < JET_COUNT(fields); i++)
+        if (fields[i].param == param && kernel->info->hides_arg_info)
+            return jet_refuse(kernel->context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+                              "kernel '%s' was compiled without -cl-kernel-arg-info", kernel->info->name);
     return jet_info_lookup(&reply, param, &kernel->info->args[index], fields, JET_COUNT(fields));
 }

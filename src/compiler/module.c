@@ -21,7 +21,8 @@ enum kernel_flags {
     USES_PRINTF = 1,
     NEEDS_UNIFORM_GROUPS = 2,
     MAY_FLUSH_DENORMALS = 4,
-    ALL_KERNEL_FLAGS = 7,
+    HIDES_ARG_INFO = 8,
+    ALL_KERNEL_FLAGS = 15,
 };
 
 static void write_arg(struct jet_bytes *body, const struct jet_arg_info *arg)
@@ -62,7 +63,8 @@ static void write_kernel(struct jet_bytes *body, const struct jet_kernel_info *k
     jet_write_number(body, kernel->private_size);
     jet_write_number(body, (kernel->uses_printf ? USES_PRINTF : 0) |
                                (kernel->needs_uniform_groups ? NEEDS_UNIFORM_GROUPS : 0) |
-                               (kernel->may_flush_denormals ? MAY_FLUSH_DENORMALS : 0));
+                               (kernel->may_flush_denormals ? MAY_FLUSH_DENORMALS : 0) |
+                               (kernel->hides_arg_info ? HIDES_ARG_INFO : 0));
     jet_write_number(body, kernel->arg_block_size);
     jet_write_number(body, kernel->arg_count);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
@@ -96,6 +98,7 @@ static bool read_kernel(struct jet_reader *reader, struct jet_kernel_info *kerne
     kernel->uses_printf = flags & USES_PRINTF;
     kernel->needs_uniform_groups = flags & NEEDS_UNIFORM_GROUPS;
     kernel->may_flush_denormals = flags & MAY_FLUSH_DENORMALS;
+    kernel->hides_arg_info = flags & HIDES_ARG_INFO;
     kernel->arg_block_size = jet_read_up_to(reader, UINT32_MAX);
     kernel->arg_count = jet_read_up_to(reader, reader->left / MIN_RECORD_SIZE);
 

@@ -40,6 +40,7 @@ struct jet_kernel_info {
     uint32_t arg_block_size;
     uint32_t required_group_size[3];  /* zeros when there is none */
     uint32_t required_sub_group_size; /* zero when there is none; a binary has it in `attributes` */
+    bool hides_arg_info;              /* from the application, which compiled without -cl-kernel-arg-info */
     /* These cover the kernel and all that it calls. */
     uint64_t local_size;   /* bytes of __local variables */
     uint64_t private_size; /* bytes of private arrays and structs per work-item, before optimisation */

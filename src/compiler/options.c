@@ -46,7 +46,7 @@ static const struct option known_options[] = {
     {"-cl-std=CL3.0", LANGUAGE, COMPILE, 0},
     {"-cl-std=CL3.1", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_3_1},
     {"-cl-opt-disable", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
-    {"-cl-kernel-arg-info", OURS, COMPILE, 0},
+    {"-cl-kernel-arg-info", OURS, COMPILE, JET_OPTION_ARG_INFO},
     {"-cl-strict-aliasing", OURS, COMPILE, 0},
     {"-cl-uniform-work-group-size", CLANG, COMPILE, JET_OPTION_UNIFORM_GROUPS},
     {"-cl-single-precision-constant", CLANG, COMPILE, 0},

@@ -22,6 +22,7 @@ enum jet_option_flags {
     JET_OPTION_UNIFORM_GROUPS = 1 << 9,
     JET_OPTION_LANGUAGE_3_1 = 1 << 10, /* which Clang takes for 3.0 */
     JET_OPTION_FOR_DEBUGGER = 1 << 13,
+    JET_OPTION_ARG_INFO = 1 << 14,
 };
 
 struct jet_options {

@@ -16,6 +16,7 @@ enum jet_portable_space {
 #define JET_ATTRIBUTE_OPT_DISABLE "jet-opt-disable"
 #define JET_ATTRIBUTE_DEBUG "jet-debug"
 #define JET_ATTRIBUTE_FLUSH_DENORMALS "jet-may-flush-denormals"
+#define JET_ATTRIBUTE_HIDES_ARG_INFO "jet-hides-arg-info"
 
 /* Makes images, samplers and events pointers to global memory. */
 void jet_erase_opaque_types(LLVMModuleRef module);

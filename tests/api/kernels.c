@@ -58,7 +58,7 @@ TEST(a_launch_and_a_clone_take_a_snapshot_of_the_arguments)
 
 TEST(describes_a_kernel_and_its_arguments)
 {
-    cl_kernel kernel = build_kernel(store_source, "");
+    cl_kernel kernel = build_kernel(store_source, "-cl-kernel-arg-info");
     ck_assert_str_eq(QUERY_STRING(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME), "store");
     ck_assert_uint_eq(QUERY(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), 3);
     ck_assert_str_eq(QUERY_STRING(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "int*");

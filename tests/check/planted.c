@@ -158,7 +158,8 @@ static void run_file(const char *name, bool is_bad, const char *more_options)
     snprintf(path, sizeof path, "%s/%s.cl", SOURCE_FOLDER, name);
     char *source = read_text(path);
     char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL3.0 -w -DBAD=%d %s", is_bad, more_options);
+    snprintf(options, sizeof options, "-cl-std=CL3.0 -cl-kernel-arg-info -w -DBAD=%d %s", is_bad,
+             more_options);
     cl_program program = build_program(source, options);
 
     struct jet_bytes patterns = {0};

@@ -147,6 +147,8 @@ void jet_frontend_record_options(LLVMValueRef function, unsigned flags)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_DEBUG);
     if (flags & JET_OPTION_FLUSH_DENORMALS)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_FLUSH_DENORMALS);
+    if (!(flags & JET_OPTION_ARG_INFO) && jet_symbol_is_kernel(function))
+        jet_frontend_add_attribute(function, JET_ATTRIBUTE_HIDES_ARG_INFO);
 }
 
 static void finish_function(LLVMValueRef function, unsigned flags)

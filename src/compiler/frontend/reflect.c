@@ -202,6 +202,7 @@ static void describe_attributes(LLVMValueRef kernel, struct jet_kernel_info *inf
         info->required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
     const char *uniform = attribute_value(kernel, "uniform-work-group-size");
     info->needs_uniform_groups = uniform && strcmp(uniform, "false") != 0;
+    info->hides_arg_info = attribute_value(kernel, JET_ATTRIBUTE_HIDES_ARG_INFO) != NULL;
 
     struct jet_bytes text = {0};
     jet_bytes_append(&text, "", 0);

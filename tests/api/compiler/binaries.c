@@ -1,5 +1,6 @@
 /* Program binaries, in the format of docs/binaries.md. */
 #include "common.h"
+#include "support/arith.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,6 +54,29 @@ TEST(reloads_an_executable_without_a_compiler)
     cl_program program = load_and_build(binary);
     ck_assert_int_eq(compiler_socket(), -1);
     ck_assert_int_eq(result_of_program(program), 21);
+}
+
+static cl_int ask_of_argument(cl_program program, const char *kernel, cl_kernel_arg_info param)
+{
+    return clGetKernelArgInfo(make_kernel(program, kernel), 0, param, 0, NULL, &(size_t){0});
+}
+
+TEST(only_kernels_compiled_for_it_describe_their_arguments)
+{
+    cl_program inputs[] = {make_program("kernel void told(int x) {}"),
+                           make_program("kernel void hidden(int x) {}")};
+    EXPECT_OK(clCompileProgram(inputs[0], 0, NULL, "-cl-kernel-arg-info", 0, NULL, NULL, NULL, NULL));
+    EXPECT_OK(clCompileProgram(inputs[1], 0, NULL, "", 0, NULL, NULL, NULL, NULL));
+    cl_program linked = CREATE(clLinkProgram, fixture.context, 0, NULL, "", 2, inputs, NULL, NULL);
+    cl_program programs[] = {linked, load_and_build(binary_of(linked))};
+    for (size_t i = 0; i < JET_COUNT(programs); i++) {
+        for (cl_uint param = CL_KERNEL_ARG_ADDRESS_QUALIFIER; param <= CL_KERNEL_ARG_NAME; param++) {
+            EXPECT_OK(ask_of_argument(programs[i], "told", param));
+            EXPECT_ERROR(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, ask_of_argument(programs[i], "hidden", param));
+            EXPECT_CONTAINS(take_messages(), "-cl-kernel-arg-info");
+        }
+        EXPECT_ERROR(CL_INVALID_VALUE, ask_of_argument(programs[i], "hidden", CL_KERNEL_NUM_ARGS));
+    }
 }
 
 TEST(a_kernel_from_a_binary_has_no_attributes)

@@ -157,7 +157,7 @@ TEST(describes_arguments)
         build_kernel("typedef struct { int x, y; } pair;"
                      "kernel void k(global const unsigned *restrict a, local volatile float4 *b,"
                      "    constant pair *c, const pair d, write_only image2d_t e, sampler_t f) {}",
-                     "");
+                     "-cl-kernel-arg-info");
     for (cl_uint i = 0; i < JET_COUNT(described_args); i++) {
         char *name = QUERY_STRING(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME);
         char *type = QUERY_STRING(clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_TYPE_NAME);

@@ -166,9 +166,10 @@ TEST(describes_a_kernel_as_source_does)
             local float4 four[4];
             *out = four[byte].x + one.y;
         });
-    cl_program program = build(make_il_program(compile_to_spirv(source, "-w")), "");
+    cl_program program = build(make_il_program(compile_to_spirv(source, "-w")), "-cl-kernel-arg-info");
     ck_assert_str_eq(QUERY_STRING(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "k");
-    ck_assert_str_eq(describe(make_kernel(program, "k")), describe(build_kernel(source, "-cl-std=CL2.0")));
+    ck_assert_str_eq(describe(make_kernel(program, "k")),
+                     describe(build_kernel(source, "-cl-std=CL2.0 -cl-kernel-arg-info")));
 }
 
 static cl_int launch_ragged(const char *options)
