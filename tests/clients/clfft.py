@@ -1,4 +1,5 @@
-#!/usr/bin/python3
+#!/usr/bin/python3 -P
+# Without -P, the pyopencl.py beside this file would hide the package.
 """clFFT's own client, and its transforms through gpyfft against NumPy's."""
 
 # Packages: clfft-client python3-gpyfft python3-numpy python3-pyopencl
