@@ -67,7 +67,8 @@ def transform_passes(queue: Any, shape: tuple[int, ...], dtype: str) -> bool:
 
 
 def main() -> int:
-    queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()[:1]))
+    context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+    queue = cl.CommandQueue(context)
     results = [client_passes(), *(transform_passes(queue, *transform) for transform in TRANSFORMS)]
     print(f"{sum(results)} of {len(results)} right")
     return 0 if all(results) else 1

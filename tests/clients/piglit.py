@@ -20,21 +20,25 @@ FAULTS = {
     "api@clgetextensionfunctionaddressforplatform": r"return NULL if platform is not a valid platform",
     "api@clsetkernelarg": r"if arg_size is zero and the argument is declared with the __local qualifier",
     "program@build@include-directories": r"'include_test.h' file not found",
+    # These accept only results that are within the specification's bound of the true value.
+    "program@execute@builtin@builtin-float-exp10-1.0.generated": r"\(0x44ad2e95\) .* got .*0x44ad2e9[9a]",
+    "program@execute@builtin@builtin-float-tanpi-1.0.generated": (
+        r"\(0x3f684e68\) .* got .*0x3f684e(5[d-f]|6[01])"
+    ),
 }
+COMPLAINT = re.compile(r"^Expecting |\b[Ff]ailed\b|\berror: (?!CL_)")
 
 
 def is_listed(name: str, test: dict[str, Any]) -> bool:
     """One piglit test checks many things, so the listed complaint must be its only one."""
     if name not in FAULTS or test["result"] != "fail":
         return False
-    complaints = re.findall(
-        r"^.*(?:\bfailed\b|\berror: (?!CL_)).*$", output_of(test), re.MULTILINE | re.IGNORECASE
-    )
+    complaints = [line for line in output_of(test) if COMPLAINT.search(line)]
     return bool(complaints) and all(re.search(FAULTS[name], line) for line in complaints)
 
 
-def output_of(test: dict[str, Any]) -> str:
-    return f"{test['out']}\n{test['err']}"
+def output_of(test: dict[str, Any]) -> list[str]:
+    return f"{test['out']}\n{test['err']}".splitlines()
 
 
 def main() -> int:
@@ -48,7 +52,7 @@ def main() -> int:
         if is_listed(name, test):
             print(f"{name}: a fault of the test")
         elif test["result"] not in ("pass", "skip"):
-            print(f"{name}: FAILED ({test['result']})", *output_of(test).splitlines()[-20:], sep="\n    ")
+            print(f"{name}: FAILED ({test['result']})", *output_of(test)[-20:], sep="\n    ")
             unexplained += 1
     results = Counter(test["result"] for test in tests.values())
     print(", ".join(f"{count} {result}" for result, count in results.most_common()))
