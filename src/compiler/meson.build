@@ -14,7 +14,7 @@ llvm = declare_dependency(
     run_command(llvm_config, '--link-static', '--libs', 'x86codegen', 'aarch64codegen', 'passes', 'linker',
                 'irreader', 'bitwriter', 'coverage', 'option', 'frontenddriver', 'frontendhlsl',
                 'frontendopenmp', 'plugins', check: true).stdout().split(),
-    '-l:libz.a', '-l:libzstd.a'])
+    '-lz', '-lzstd'])
 
 clang_libraries = []
 foreach name : ['CodeGen', 'Frontend', 'Options', 'Parse', 'Serialization', 'Sema', 'APINotes', 'Analysis',
