@@ -25,7 +25,9 @@ class Ranks(Case):
         for rank in range(ranks):
             command += [":"] if rank else []
             command += ["-np", "1", "taskset", "-c", str(CPUS[rank % len(CPUS)]), STENCIL, grid]
-        return sorted(self.call(*command, env={"XDG_CACHE_HOME": str(self.folder)}).stdout.splitlines())
+                # mpirun would load the library to list its devices, which it cannot do with a sanitized one.
+        environment = {"XDG_CACHE_HOME": str(self.folder), "HWLOC_COMPONENTS": "-opencl"}
+        return sorted(self.call(*command, env=environment).stdout.splitlines())
 
     def test_two_ranks_give_what_one_gives(self) -> None:
         lines = self.stencil(2, "two.bin")

@@ -26,9 +26,9 @@ static void verify(const Job *job, Check *check)
     const cl_half *got = job_result(job, out);
     for (int sample = 0; sample < SAMPLES; sample++) {
         int at = check_sample_index(sample, count);
-        double g = cl_half_to_float(gate[at]);
-        double want = g / (1 + exp(-g)) * cl_half_to_float(value[at]) + cl_half_to_float(residual[at]);
-        check_close(check, at, cl_half_to_float(got[at]), want, TOLERANCE);
+        double g = from_half(gate[at]);
+        double want = g / (1 + exp(-g)) * from_half(value[at]) + from_half(residual[at]);
+        check_close(check, at, from_half(got[at]), want, TOLERANCE);
     }
 }
 

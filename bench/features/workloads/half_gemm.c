@@ -29,9 +29,9 @@ static void verify(const Job *job, Check *check)
         int at = check_sample_index(sample, rows * columns);
         double want = 0;
         for (int k = 0; k < depth; k++)
-            want += (double)cl_half_to_float(in[at / columns * depth + k]) *
-                    cl_half_to_float(weights[k * columns + at % columns]);
-        check_close(check, at, cl_half_to_float(got[at]), fmax(want, 0), TOLERANCE);
+            want += from_half(in[at / columns * depth + k]) *
+                    from_half(weights[k * columns + at % columns]);
+        check_close(check, at, from_half(got[at]), fmax(want, 0), TOLERANCE);
     }
 }
 

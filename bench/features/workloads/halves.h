@@ -15,4 +15,11 @@ static inline cl_half *random_halves(Job *job, int count, float limit)
     return values;
 }
 
+// Khronos's conversion shifts an int into its sign bit, which C leaves undefined.
+static inline double from_half(cl_half value)
+{
+    double magnitude = cl_half_to_float(value & 0x7fff);
+    return value & 0x8000 ? -magnitude : magnitude;
+}
+
 #endif
