@@ -5,11 +5,16 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
 #include <sys/mman.h>
 
 enum {
     HUGE_PAGE = 2 << 20,
     SMALLEST_MAPPED = HUGE_PAGE / 2,
+    /* Programs written on GPUs forget to clear their counters, as new memory there is mostly zero. */
+    LARGEST_CLEARED = 64 << 10,
+
     /* Buffers that all start on a huge page would compete for the same cache sets, index for index. */
     COLOUR_STEP = 4096 + 5 * JET_STORAGE_ALIGNMENT,
     COLOURS = 8,
@@ -74,6 +79,8 @@ struct jet_storage jet_storage_allocate(size_t size)
 
     if (size < SMALLEST_MAPPED) {
         void *block = aligned_alloc(JET_STORAGE_ALIGNMENT, jet_round_up(size + !size, JET_STORAGE_ALIGNMENT));
+        if (block && size <= LARGEST_CLEARED)
+            memset(block, 0, size);
         return (struct jet_storage){.data = block, .block = block};
     }
     if (size > SIZE_MAX / 2)

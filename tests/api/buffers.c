@@ -219,3 +219,17 @@ TEST(a_native_kernel_gets_a_buffers_address)
     EXPECT_ERROR(CL_INVALID_VALUE, clEnqueueNativeKernel(fixture.queue, add_to_first, &args, sizeof args, 1,
                                                          &buffer, &location, NO_EVENTS));
 }
+
+TEST(a_small_new_buffer_holds_nothing_of_an_old_one)
+{
+    enum {
+        SIZE = 532
+    };
+    for (int round = 0; round < 8; round++) {
+        cl_mem buffer = CREATE(clCreateBuffer, fixture.context, 0, SIZE, NULL);
+        EXPECT_ELEMENTS(buffer, (unsigned char[SIZE]){0}, SIZE);
+        EXPECT_OK(
+            clEnqueueWriteBuffer(fixture.queue, buffer, CL_TRUE, 0, SIZE, numbered_bytes(SIZE), NO_EVENTS));
+        EXPECT_OK(clReleaseMemObject(buffer));
+    }
+}
