@@ -98,3 +98,11 @@ kernel void takes_a_lock(global int *lock, global float *data)
     data[0] += x;
     atomic_xchg(lock, 0);
 }
+
+// CHECK-LABEL: kernel bytes_fill_a_register
+// CHECK: lanes 32 along dimension 0
+kernel void bytes_fill_a_register(global uchar *out, global const uchar *in)
+{
+    size_t i = get_global_id(0);
+    out[i] = max(min(in[i], in[i + 1]), in[i + 2]);
+}

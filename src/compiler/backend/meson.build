@@ -51,6 +51,7 @@ backend_sources = files(
   '../vectorize/linear.c',
   '../vectorize/loops.c',
   '../vectorize/objects.c',
+  '../vectorize/packing.c',
   '../vectorize/plan.c',
   '../vectorize/row_checks.c',
   '../vectorize/shape_rules.c',

@@ -12,6 +12,18 @@ enum {
     MAX_SMALL_STRIDE = 1 << 15,
 };
 
+LLVMTypeRef jet_moved_type(const struct jet_ir *ir, LLVMValueRef access)
+{
+    LLVMTypeRef type = jet_accessed_type(access);
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return type;
+    unsigned bits = jet_bits_of(ir, jet_element_type(type));
+    unsigned total = bits * jet_element_count(type);
+    if ((bits != 8 && bits != 16) || (total != 16 && total % 32 != 0))
+        return type;
+    return total <= 32 ? LLVMIntTypeInContext(ir->context, total) : LLVMVectorType(ir->i32, total / 32);
+}
+
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type)
 {
     return jet_element_count(type) >= 3 && jet_bits_of(shapes->ir, jet_element_type(type)) == 32 &&
@@ -28,7 +40,7 @@ static bool has_vector_form(const struct jet_ir *ir, LLVMTypeRef type)
 
 static bool is_dense(const struct jet_shapes *shapes, LLVMValueRef instruction, int64_t stride)
 {
-    LLVMTypeRef type = jet_accessed_type(instruction);
+    LLVMTypeRef type = jet_moved_type(shapes->ir, instruction);
     int64_t count = jet_element_count(type);
     int64_t size = (int64_t)jet_size_of(shapes->ir, jet_element_type(type));
     if (LLVMIsAAtomicRMWInst(instruction) || jet_is_transposed(shapes, type) || stride % size != 0)

@@ -24,7 +24,9 @@ struct jet_access_plan {
 
 /* For a load, a store or an atomic update. */
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction);
-/* Whether an access of this type goes through 4 x 4 transposition, a vector per lane. */
+/* What each lane moves: as the access says, but that narrow components go together in words. */
+LLVMTypeRef jet_moved_type(const struct jet_ir *ir, LLVMValueRef access);
+/* Whether an access that moves this type goes through 4 x 4 transposition, a vector per lane. */
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
 /* The intrinsic that combines the operands of an atomic min, max, and, or; otherwise NULL. */
 const char *jet_reduction_for(LLVMValueRef update);

@@ -30,8 +30,9 @@ static const double SCATTER_COST = 2;
 static const double SERIAL_COST = 5;
 /* How much longer a vector stays in a loop than its average lane, when data decides the trip count. */
 static const double RAGGED_LOOP_FACTOR = 2;
-/* The share of work-items that enter a block under a divergent branch. */
+/* The share of work-items that enter a block under a divergent branch, and of vectors. */
 static const double TAKEN_SHARE = 0.7;
+static const double VECTOR_TAKEN_SHARE = 0.9;
 
 static LLVMTypeRef operated_type(LLVMValueRef instruction)
 {
@@ -84,7 +85,7 @@ static double operation_cost(LLVMValueRef instruction)
 
 static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
-    LLVMTypeRef type = jet_accessed_type(instruction);
+    LLVMTypeRef type = jet_moved_type(shapes->ir, instruction);
     unsigned lanes = shapes->bundle.lanes;
     double registers = registers_for(shapes, type, lanes);
     /* Private arrays have no place yet when the dimension is chosen, and most will be interleaved. */
@@ -93,8 +94,13 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return 2 * registers;
 
     struct jet_access_plan plan = jet_plan_access(shapes, instruction);
-    double pieces = jet_is_transposed(shapes, type) ? 1.5 * (double)jet_divide_up(jet_element_count(type), 4)
-                                                    : jet_element_count(type);
+    double pieces = jet_element_count(type);
+    if (jet_is_transposed(shapes, type))
+        pieces = 1.5 * (double)jet_divide_up(jet_element_count(type), 4);
+    else if (plan.kind == JET_ACCESS_SCATTERED && LLVMIsALoadInst(instruction) &&
+             jet_bits_of(shapes->ir, jet_element_type(type)) == 8)
+        pieces = fmin(pieces, 2 * ceil(pieces / 4));
+
     switch (plan.kind) {
     case JET_ACCESS_UNIFORM:
         return 1 + (plan.tested ? MASK_COST : 0);
@@ -133,6 +139,14 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     bool spills = jet_element_count(type) >= shapes->ir->target->unit.registers / 2;
     return operation_cost(instruction) * registers_for(shapes, type, shapes->bundle.lanes) *
            (spills ? SPILL_FACTOR : 1);
+}
+
+static bool is_narrow(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMTypeRef element = jet_element_type(operated_type(instruction));
+    bool is_small = element == shapes->ir->i8 || element == LLVMInt16TypeInContext(shapes->ir->context);
+    return is_small && jet_shape_of(shapes, instruction).trust < JET_LOW_BITS &&
+           !(jet_accessed_pointer(instruction) && jet_is_lane_by_lane(shapes, instruction));
 }
 
 static bool waits_on_memory(LLVMValueRef instruction)
@@ -314,6 +328,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
             vector_weights[i] *= LOOP_WEIGHT * (is_ragged(shapes, i) ? RAGGED_LOOP_FACTOR : 1);
         } else if (block->masked && block->same_lanes_as == JET_NO_BLOCK) {
             scalar_weights[i] *= TAKEN_SHARE;
+            vector_weights[i] *= VECTOR_TAKEN_SHARE;
         }
 
         if (block->is_rare)
@@ -323,7 +338,9 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
         JET_EACH_INSTRUCTION (instruction, block->ir) {
             LLVMTypeRef type = operated_type(instruction);
             scalar += scalar_weights[i] * operation_cost(instruction) * registers_for(shapes, type, 1);
-            estimate.vector += vector_weights[i] * vector_cost(shapes, instruction);
+            double vector = vector_weights[i] * vector_cost(shapes, instruction);
+            estimate.vector += vector;
+            estimate.narrow += is_narrow(shapes, instruction) ? vector : 0;
             if (!is_free(instruction))
                 estimate.size +=
                     shapes->bundle.lanes > 1 ? jet_element_count(type) : registers_for(shapes, type, 1);

@@ -2,10 +2,16 @@
 
 #include "compiler/explain/report.h"
 #include "compiler/passes/passes.h"
+#include "compiler/vectorize/access.h"
 #include "support/arith.h"
+
+#include <math.h>
 
 enum {
     MIN_LANES = 4,
+    MAX_LANES = 32,
+    /* Forced, this is one vector on any CPU, so tests reach what AVX-512 and narrow kernels use. */
+    LONG_VECTOR_WIDTH = 16,
     /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
      */
     MAX_PRIVATE_SIZE = 1 << 20,
@@ -16,6 +22,10 @@ static const double OTHER_DIMENSION_PENALTY = 1.7;
 
 /* Lanes cost shuffles and masks that the estimate misses, and code on wide vectors has no need of them. */
 static const double LEAST_GAIN = 1.15;
+
+/* More lanes than a register has words need this share of narrow work, and this gain for each doubling. */
+static const double LEAST_NARROW_SHARE = 0.4;
+static const double LEAST_NARROW_GAIN = 1.3;
 
 void jet_seed_ids(const struct jet_kernel *kernel, struct jet_seed *seeds, struct jet_seed local,
                   struct jet_seed global)
@@ -67,6 +77,8 @@ static unsigned lanes_for(const struct jet_kernel *kernel, unsigned dimension)
 {
     size_t lanes = kernel->ir->target->unit.bits / 32;
     size_t size = jet_known_tile_size(kernel, dimension);
+    if (kernel->forced_width == LONG_VECTOR_WIDTH)
+        lanes = LONG_VECTOR_WIDTH;
     if (kernel->forced_width)
         return size == 1 ? 1 : (unsigned)jet_min(lanes, jet_power_of_two_below(kernel->forced_width));
     if (size == 0 && (dimension == 0) == kernel->facts.short_rows &&
@@ -114,11 +126,54 @@ static void explain_gain(struct jet_kernel *kernel, const struct jet_shapes *sha
     }
 }
 
+static struct jet_estimate estimate_one_part(const struct jet_kernel *kernel, LLVMValueRef function,
+                                             struct jet_shapes *shapes)
+{
+    struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
+    jet_analyze_shapes(kernel->ir, shapes, function, &bundle);
+    return jet_estimate(shapes);
+}
+
+/* The cost of a vector once neighbouring accesses are joined, which takes a copy of the kernel to find. */
+static double cost_when_grouped(const struct jet_kernel *kernel, double cost)
+{
+    struct jet_shapes shapes;
+    LLVMValueRef copy = jet_llvm_specialize(kernel->body, NULL, NULL);
+    estimate_one_part(kernel, copy, &shapes);
+    if (jet_group_accesses(&shapes)) {
+        jet_run_passes(kernel->ir, copy, "adce");
+        jet_prepare_for_analysis(kernel->ir, copy);
+        cost = fmin(cost, estimate_one_part(kernel, copy, &shapes).vector);
+    }
+    LLVMDeleteFunction(copy);
+    return cost;
+}
+
+/* Bytes and shorts fill only part of a register at one lane per word. */
+static void fill_registers(struct jet_kernel *kernel, struct jet_estimate estimate)
+{
+    uint32_t *lanes = &kernel->traits.lanes;
+    size_t size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
+    while (estimate.narrow > LEAST_NARROW_SHARE * estimate.vector && *lanes < MAX_LANES &&
+           size % (2 * *lanes) == 0) {
+        double cost = jet_cost_per_item(kernel, &estimate);
+        struct jet_shapes shapes;
+        *lanes *= 2;
+        estimate = estimate_one_part(kernel, kernel->body, &shapes);
+        if (LEAST_NARROW_GAIN * jet_cost_per_item(kernel, &estimate) > cost) {
+            *lanes /= 2;
+            return;
+        }
+        explain_gain(kernel, &shapes, estimate.scalar / jet_cost_per_item(kernel, &estimate));
+    }
+}
+
 static void choose_lanes_by_cost(struct jet_kernel *kernel)
 {
     unsigned best_dimension = 0;
     unsigned best_lanes = 1;
     double best_gain = 0;
+    struct jet_estimate best = {0};
     jet_explain_lanes(kernel, "no dimension has enough work-items for a vector");
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         unsigned lanes = lanes_for(kernel, dimension);
@@ -126,14 +181,14 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             continue;
         set_dimension(kernel, dimension, lanes);
         struct jet_shapes shapes;
-        struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
-        jet_analyze_shapes(kernel->ir, &shapes, kernel->body, &bundle);
-        struct jet_estimate estimate = jet_estimate(&shapes);
+        struct jet_estimate estimate = estimate_one_part(kernel, kernel->body, &shapes);
         if (estimate.may_spin && !kernel->has_barriers) {
             jet_explain_lanes(kernel, "%s", JET_REASON_SPINS);
             break;
         }
 
+        if (best_gain == 0 && estimate.scalar <= LEAST_GAIN * jet_cost_per_item(kernel, &estimate))
+            estimate.vector = cost_when_grouped(kernel, estimate.vector);
         double gain = estimate.scalar / jet_cost_per_item(kernel, &estimate);
         if (dimension > 0 && lanes_for(kernel, 0) > 1)
             gain /= OTHER_DIMENSION_PENALTY;
@@ -141,11 +196,14 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             best_dimension = dimension;
             best_lanes = lanes;
             best_gain = gain;
+            best = estimate;
             explain_gain(kernel, &shapes, gain);
         }
     }
     bool pays = kernel->forced_width || best_gain > LEAST_GAIN;
     set_dimension(kernel, pays ? best_dimension : 0, pays ? best_lanes : 1);
+    if (pays && !kernel->forced_width)
+        fill_registers(kernel, best);
 }
 
 void jet_choose_lanes(struct jet_kernel *kernel)

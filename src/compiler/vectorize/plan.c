@@ -17,6 +17,8 @@ enum {
     CODE_BUDGET = 1500,
     /* Above this, one masked copy serves for all. */
     MAX_SIZE_FOR_FAST_COPY = 6000,
+    /* Above this, a second copy has to be worth its compile time. */
+    LONG_REGION_SIZE = 1000,
     /* A core overlaps the turns of a loop, or successive bundles, of up to about this many instructions. */
     OVERLAPPED_SIZE = 48,
     /* A bundle of fewer instructions than this spends too much of its time on checks and loop control. */
@@ -26,6 +28,7 @@ enum {
 };
 
 static const double LATENCY_MARGIN = 1.2;
+static const double LEAST_FAST_GAIN = 1.15;
 
 /* The chain that a core has to wait for, since it cannot overlap it with the next turn or bundle. */
 static double exposed_latency(const struct jet_hot_spot *hot)
@@ -151,7 +154,8 @@ static LLVMValueRef make_fast_copy(const struct jet_kernel *kernel, LLVMValueRef
 
 /* Returns the reason for the width, also if it turns out that the general copy will do. */
 static const char *widen_fast_copy(struct jet_kernel *kernel, struct jet_region *region,
-                                   struct jet_shapes *shapes, bool has_tail)
+                                   struct jet_shapes *shapes, const struct jet_estimate *general,
+                                   bool has_tail)
 {
     struct jet_bundle bundle = shapes->bundle;
     LLVMValueRef check = make_fast_copy(kernel, region->scalar, &bundle, shapes);
@@ -159,8 +163,12 @@ static const char *widen_fast_copy(struct jet_kernel *kernel, struct jet_region 
     const char *reason = arrange_parts(kernel, region, &estimate);
     shapes->bundle = jet_describe_bundle(kernel, region->columns, region->rows);
     bool peeled = jet_peel_while_all_on(shapes);
-    if (!check && !peeled && !has_tail && region->columns * region->rows == 1)
+    bool gains = check || has_tail;
+    if (general->size > LONG_REGION_SIZE && estimate.size <= general->size)
+        gains &= LEAST_FAST_GAIN * estimate.vector < general->vector;
+    if (!gains && !peeled && region->columns * region->rows == 1)
         return reason;
+
     analyze_again(shapes, NULL);
     note_usual_copy(kernel, region, shapes, reason);
     region->fast = jet_widen(shapes, "fast");
@@ -198,7 +206,7 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     size_t largest = kernel->checked ? CODE_BUDGET / 2 : MAX_SIZE_FOR_FAST_COPY;
     const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
     if (kernel->optimize && estimate.size <= largest && (row_size == 0 || row_size >= lanes))
-        reason = widen_fast_copy(kernel, region, &shapes, has_tail);
+        reason = widen_fast_copy(kernel, region, &shapes, &estimate, has_tail);
     region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                               row_size % (region->columns * lanes) == 0;
     if (region->fast_covers_all)

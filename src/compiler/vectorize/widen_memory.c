@@ -15,6 +15,8 @@ struct access {
     LLVMValueRef instruction;
     LLVMValueRef pointer;
     LLVMValueRef stored; /* NULL for a load */
+    LLVMTypeRef moved;   /* what the element and components below are of */
+
     struct jet_access_plan plan;
     struct jet_shape shape;
     LLVMTypeRef element;
@@ -38,6 +40,11 @@ static void each_part(const struct access *a, part_emitter emit, LLVMValueRef *r
     for (unsigned part = 0; part < a->w->parts; part++)
         if (is_emitted(a, part))
             emit(a, part, results + (size_t)part * a->components);
+}
+
+static LLVMValueRef stored_vector(const struct access *a, unsigned part, unsigned component)
+{
+    return jet_pack_components(a->w, a->stored, part, a->element, component);
 }
 
 static void fork_access(const struct access *a, LLVMValueRef condition, emitter likely, emitter otherwise,
@@ -218,7 +225,7 @@ static void move_transposed(const struct access *a, unsigned part, const LLVMVal
     LLVMValueRef vectors[4];
     if (a->stored) {
         for (unsigned k = 0; k < 4; k++)
-            vectors[k] = jet_vector(w, a->stored, part, first + (k < count ? k : 0));
+            vectors[k] = stored_vector(a, part, first + (k < count ? k : 0));
         transpose(w, vectors);
     }
     for (unsigned i = 0; i < 4; i++) {
@@ -248,7 +255,7 @@ static void emit_lanes(const struct access *a, unsigned part, LLVMValueRef *resu
     struct jet_widener *w = a->w;
     LLVMValueRef addresses[w->lanes];
     find_lane_addresses(a, part, addresses);
-    if (jet_is_transposed(w->shapes, jet_accessed_type(a->instruction))) {
+    if (jet_is_transposed(w->shapes, a->moved)) {
         for (unsigned first = 0; first < a->components; first += 4)
             move_transposed(a, part, addresses, first, results);
         return;
@@ -256,7 +263,7 @@ static void emit_lanes(const struct access *a, unsigned part, LLVMValueRef *resu
 
     bool is_update = LLVMIsAAtomicRMWInst(a->instruction);
     for (unsigned k = 0; k < a->components; k++) {
-        LLVMValueRef values = a->stored ? jet_vector(w, a->stored, part, k) : NULL;
+        LLVMValueRef values = a->stored ? stored_vector(a, part, k) : NULL;
         LLVMValueRef result = LLVMGetPoison(LLVMVectorType(a->element, w->lanes));
         for (unsigned lane = 0; lane < w->lanes; lane++) {
             LLVMValueRef index = jet_i64(w->ir, lane);
@@ -289,33 +296,57 @@ static void emit_gather_or_scatter(const struct access *a, unsigned part, LLVMVa
             pointers = address_at(a, part, pointers, true);
         if (a->stored)
             jet_build_intrinsic(w->ir, "llvm.masked.scatter", w->ir->nothing,
-                                (LLVMValueRef[]){jet_vector(w, a->stored, part, k), pointers, mask}, 3);
+                                (LLVMValueRef[]){stored_vector(a, part, k), pointers, mask}, 3);
         else
             results[k] = jet_build_intrinsic(w->ir, "llvm.masked.gather", type,
                                              (LLVMValueRef[]){pointers, mask, LLVMConstNull(type)}, 3);
     }
 }
 
-/* Gathers the aligned words that the bytes lie in, which is in no other page. */
-static void emit_byte_gather(const struct access *a, unsigned part, LLVMValueRef *results)
+/* The aligned word that each lane's byte lies in, which is in no other page. `within` gets its place there.
+ */
+static LLVMValueRef gather_words_around(const struct access *a, unsigned part, LLVMValueRef offsets,
+                                        LLVMValueRef *within)
 {
     struct jet_widener *w = a->w;
-    LLVMBuilderRef builder = w->builder;
-    LLVMTypeRef words = LLVMVectorType(w->ir->i32, w->lanes);
+    LLVMTypeRef words = LLVMTypeOf(offsets);
     LLVMValueRef start =
-        LLVMBuildPtrToInt(builder, jet_scalar(w, a->plan.small_object, part), w->ir->i32, "");
+        LLVMBuildPtrToInt(w->builder, jet_scalar(w, a->plan.small_object, part), w->ir->i32, "");
+    *within = LLVMBuildAdd(w->builder, offsets, jet_build_splat(w->ir, start, w->lanes), "");
+    *within = LLVMBuildAnd(w->builder, *within, jet_constant(words, 3), "");
+    LLVMValueRef pointers = address_at(a, part, LLVMBuildSub(w->builder, offsets, *within, ""), true);
+    return jet_build_intrinsic(w->ir, "llvm.masked.gather", words,
+                               (LLVMValueRef[]){pointers, a->mask[part], LLVMConstNull(words)}, 3);
+}
+
+/* Takes up to four bytes at a time, from the words around the first and the last of them. */
+static void emit_narrow_gather(const struct access *a, unsigned part, LLVMValueRef *results)
+{
+    struct jet_widener *w = a->w;
     LLVMValueRef offsets = narrow_offsets(a, a->pointer, part);
-    for (unsigned k = 0; k < a->components; k++) {
-        LLVMValueRef offset = jet_build_step(w->ir, offsets, k);
-        LLVMValueRef within = LLVMBuildAdd(builder, offset, jet_build_splat(w->ir, start, w->lanes), "");
-        within = LLVMBuildAnd(builder, within, jet_constant(words, 3), "");
-        LLVMValueRef pointers = address_at(a, part, LLVMBuildSub(builder, offset, within, ""), true);
+    LLVMTypeRef words = LLVMTypeOf(offsets);
+    for (unsigned k = 0; k < a->components;) {
+        unsigned count = (unsigned)jet_min(4 / a->element_size, a->components - k);
+        unsigned first = k * a->element_size;
+        unsigned last = first + count * a->element_size - 1;
+        LLVMValueRef within;
+        LLVMValueRef high = LLVMConstNull(words);
+        if (last > first)
+            high = gather_words_around(a, part, jet_build_step(w->ir, offsets, last), &within);
+        LLVMValueRef low = gather_words_around(a, part, jet_build_step(w->ir, offsets, first), &within);
+        LLVMValueRef shift = LLVMBuildShl(w->builder, within, jet_constant(words, 3), "");
         LLVMValueRef found =
-            jet_build_intrinsic(w->ir, "llvm.masked.gather", words,
-                                (LLVMValueRef[]){pointers, a->mask[part], LLVMConstNull(words)}, 3);
-        found = LLVMBuildLShr(builder, found, LLVMBuildShl(builder, within, jet_constant(words, 3), ""), "");
-        results[k] = LLVMBuildTrunc(builder, found, LLVMVectorType(a->element, w->lanes), "");
+            jet_build_intrinsic(w->ir, "llvm.fshr", words, (LLVMValueRef[]){high, low, shift}, 3);
+        for (unsigned i = 0; i < count; i++)
+            results[k++] = jet_unpack_component(w, found, a->element, i);
     }
+}
+
+/* With all lanes on, plain loads are quicker. */
+static bool can_gather_narrow(const struct access *a)
+{
+    return a->mask && !a->stored && a->element_size < 4 && a->plan.small_object &&
+           a->w->ir->target->unit.has_gather && a->w->lanes >= 4;
 }
 
 static void emit_unmasked_lanes(struct access a, LLVMValueRef *results)
@@ -334,13 +365,11 @@ static void emit_apart(struct access a, LLVMValueRef *results)
     const struct jet_vector_unit *unit = &a.w->ir->target->unit;
     bool is_update = LLVMIsAAtomicRMWInst(a.instruction);
     bool has_instruction = (a.stored ? unit->has_scatter && !is_update : unit->has_gather) &&
-                           a.element_size >= 4 && a.w->lanes >= 4 &&
-                           !jet_is_transposed(a.w->shapes, jet_accessed_type(a.instruction));
+                           a.element_size >= 4 && a.w->lanes >= 4 && !jet_is_transposed(a.w->shapes, a.moved);
     if (has_instruction && (a.mask || a.plan.kind == JET_ACCESS_SCATTERED))
         each_part(&a, emit_gather_or_scatter, results);
-    else if (!a.stored && a.mask && a.element_size == 1 && a.plan.small_object && unit->has_gather &&
-             a.w->lanes >= 4)
-        each_part(&a, emit_byte_gather, results);
+    else if (can_gather_narrow(&a))
+        each_part(&a, emit_narrow_gather, results);
     else
         each_part(&a, emit_lanes, results);
 }
@@ -403,7 +432,7 @@ static void emit_dense_part(const struct access *a, unsigned part, LLVMValueRef 
 
     LLVMValueRef vectors[chunk_count];
     for (unsigned k = 0; a->stored && k < a->components; k++)
-        vectors[k] = jet_vector(w, a->stored, part, k);
+        vectors[k] = stored_vector(a, part, k);
     LLVMValueRef all = a->stored ? jet_build_concatenation(w->ir, vectors, a->components) : NULL;
     for (int chunk = 0; chunk < chunk_count; chunk++) {
         int place = step < 0 ? 1 - lanes : chunk * lanes - (chunk == chunk_count - 1 ? overlap : 0);
@@ -449,7 +478,10 @@ static bool has_masked_instruction(const struct access *a)
 
 static void emit_masked_dense(struct access a, LLVMValueRef *results)
 {
-    each_part(&a, has_masked_instruction(&a) ? emit_dense_part : emit_lanes, results);
+    if (has_masked_instruction(&a))
+        each_part(&a, emit_dense_part, results);
+    else
+        each_part(&a, can_gather_narrow(&a) ? emit_narrow_gather : emit_lanes, results);
 }
 
 /* Scratch memory belongs to this thread and is padded, so beside a lane that is on, it can be rewritten. */
@@ -469,7 +501,7 @@ static void emit_blend(const struct access *a, LLVMValueRef *results)
         results[0] = found;
         return;
     }
-    LLVMValueRef blend = LLVMBuildSelect(w->builder, a->mask[0], jet_vector(w, a->stored, 0, 0), found, "");
+    LLVMValueRef blend = LLVMBuildSelect(w->builder, a->mask[0], stored_vector(a, 0, 0), found, "");
     /* Volatile, or code generation would make it a masked store again. */
     LLVMSetVolatile(jet_build_store(w->ir, blend, a->first_addresses[0], 1), true);
 }
@@ -523,6 +555,34 @@ static void emit_uniform(const struct access *a, LLVMValueRef *scalars)
     }
 }
 
+static void emit_access(struct access *a, LLVMValueRef *results)
+{
+    struct jet_widener *w = a->w;
+    if (a->plan.tested) {
+        LLVMValueRef holds = test_stride(a);
+        fork_access(a, holds, a->plan.kind == JET_ACCESS_DENSE ? emit_dense : emit_broadcast, emit_scattered,
+                    results);
+        return;
+    }
+    if (a->plan.kind != JET_ACCESS_SCATTERED)
+        find_first_addresses(a);
+    if (a->plan.kind == JET_ACCESS_DENSE)
+        emit_dense(*a, results);
+    else if (a->mask && (LLVMIsAAtomicRMWInst(a->instruction) || jet_is_transposed(w->shapes, a->moved)))
+        fork_access(a, jet_all_lanes(w, a->mask, w->parts), emit_unmasked_lanes, emit_masked_lanes, results);
+    else
+        emit_apart(*a, results);
+}
+
+static void unpack_results(const struct access *a, const LLVMValueRef *words, struct jet_wide *wide)
+{
+    LLVMTypeRef element = jet_element_type(jet_accessed_type(a->instruction));
+    unsigned per_word = wide->components / a->components;
+    for (unsigned i = 0; i < a->w->parts * wide->components; i++)
+        if (words[i / per_word])
+            wide->vectors[i] = jet_unpack_component(a->w, words[i / per_word], element, i % per_word);
+}
+
 void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
 {
     struct jet_access_plan plan = jet_plan_access(w->shapes, instruction);
@@ -536,37 +596,29 @@ void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
     }
 
     struct jet_wide *wide = jet_wide_create(w, instruction);
-    LLVMTypeRef type = jet_accessed_type(instruction);
-    bool is_update = LLVMIsAAtomicRMWInst(instruction);
+    LLVMTypeRef moved = jet_moved_type(w->ir, instruction);
+    unsigned value_operand = LLVMIsAAtomicRMWInst(instruction) ? 1 : 0;
     struct access a = {
         .w = w,
         .instruction = instruction,
         .pointer = jet_accessed_pointer(instruction),
-        .stored = LLVMIsALoadInst(instruction) ? NULL : LLVMGetOperand(instruction, is_update),
+        .stored = LLVMIsALoadInst(instruction) ? NULL : LLVMGetOperand(instruction, value_operand),
+        .moved = moved,
         .plan = plan,
         .shape = wide->shape,
-        .element = jet_element_type(type),
-        .element_size = (unsigned)jet_size_of(w->ir, jet_element_type(type)),
-        .components = jet_element_count(type),
+        .element = jet_element_type(moved),
+        .element_size = (unsigned)jet_size_of(w->ir, jet_element_type(moved)),
+        .components = jet_element_count(moved),
         .mask = w->mask,
         .first_addresses = JET_NEW(w->ir, LLVMValueRef, w->parts),
     };
-    LLVMValueRef *results =
-        wide->components ? wide->vectors : JET_NEW(w->ir, LLVMValueRef, (size_t)w->parts * a.components);
-    if (plan.tested) {
-        LLVMValueRef holds = test_stride(&a);
-        fork_access(&a, holds, plan.kind == JET_ACCESS_DENSE ? emit_dense : emit_broadcast, emit_scattered,
-                    results);
+    if (plan.kind == JET_ACCESS_UNIFORM && !plan.tested) {
+        find_first_addresses(&a);
+        emit_uniform(&a, wide->scalars);
         return;
     }
-    if (plan.kind != JET_ACCESS_SCATTERED)
-        find_first_addresses(&a);
-    if (plan.kind == JET_ACCESS_UNIFORM)
-        emit_uniform(&a, wide->scalars);
-    else if (plan.kind == JET_ACCESS_DENSE)
-        emit_dense(a, results);
-    else if (a.mask && (is_update || jet_is_transposed(w->shapes, type)))
-        fork_access(&a, jet_all_lanes(w, a.mask, w->parts), emit_unmasked_lanes, emit_masked_lanes, results);
-    else
-        emit_apart(a, results);
+    LLVMValueRef *results = JET_NEW(w->ir, LLVMValueRef, (size_t)w->parts * a.components);
+    emit_access(&a, results);
+    if (wide->components)
+        unpack_results(&a, results, wide);
 }

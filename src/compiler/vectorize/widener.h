@@ -58,6 +58,12 @@ void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
 /* lane_calls.c */
 void jet_widen_lane_call(struct jet_widener *w, LLVMValueRef call);
 
+/* packing.c. A word holds one or more neighbouring components of a short vector, the first lowest. */
+LLVMValueRef jet_pack_components(struct jet_widener *w, LLVMValueRef value, unsigned part, LLVMTypeRef word,
+                                 unsigned index);
+LLVMValueRef jet_unpack_component(struct jet_widener *w, LLVMValueRef words, LLVMTypeRef element,
+                                  unsigned place);
+
 /* widen_memory.c */
 void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction);
 

@@ -43,6 +43,7 @@ static const struct type {
 } type_sets[][TYPES_PER_KERNEL] = {
     {{"uchar", 1}, {"ushort", 2}, {"uint", 4}, {"ulong", 8}},
     {{"uchar4", 4}, {"uint2", 8}, {"uint4", 16}, {"ulong2", 16}},
+    {{"uchar2", 2}, {"ushort2", 4}, {"uchar8", 8}, {"uchar16", 16}},
 };
 
 static cl_kernel build_copier(const struct pattern *pattern, const struct type *types, bool masked)
@@ -230,4 +231,32 @@ TWIN(a_masked_load_stays_before_later_stores, {
 TWIN_TEST(a_masked_load_stays_before_later_stores)
 {
     COMPARE(.size = {64}, .words = 256, .n = 64);
+}
+
+/* Three bytes lie in one word or across two. */
+TWIN(masked_pixels_of_three_bytes, {
+    int i = get_global_id(0);
+    global const uchar *pixel = (global const uchar *)in + 3 * (in[i] % n);
+    if (in[i] & 256)
+        out[i] = pixel[0] + 3 * pixel[1] + 7 * pixel[2];
+})
+TWIN_TEST(masked_pixels_of_three_bytes)
+{
+    COMPARE(.size = {75}, .words = 75, .n = 100);
+}
+
+TWIN(a_filter_of_bytes_fills_registers, {
+    int i = get_global_id(0);
+    global const uchar *from = (global const uchar *)in + i;
+    if (i < n && from[3] > m) {
+        uchar low = min(from[0], from[1]);
+        uchar high = max(from[0], from[1]);
+        high = min(high, from[2]);
+        ((global uchar *)out)[i] = max(low, high);
+    }
+})
+TWIN_TEST(a_filter_of_bytes_fills_registers)
+{
+    COMPARE(.size = {300}, .words = 70, .n = 277, .m = -1);
+    COMPARE(.size = {320}, .group = {16}, .offset = {3}, .words = 70, .n = 277, .m = 100);
 }
