@@ -386,3 +386,38 @@ TEST(answers_queries)
     launch(kernel, 1, 0);
     EXPECT_BUFFER(out, int, 2, 3, 4, 0, 5, 6, CL_sBGRA, CL_HALF_FLOAT);
 }
+
+TEST(a_normalized_channel_times_its_range_is_its_integer)
+{
+    enum {
+        SIDE = 256,
+        COUNT = SIDE * SIDE
+    };
+    const struct {
+        const cl_image_format *format;
+        int greatest;
+    } kinds[] = {{FORMAT(R, UNORM_INT8), UINT8_MAX},
+                 {FORMAT(R, SNORM_INT8), INT8_MAX},
+                 {FORMAT(R, UNORM_INT16), UINT16_MAX},
+                 {FORMAT(R, SNORM_INT16), INT16_MAX}};
+    cl_kernel kernel = build_kernel("kernel void k(read_only image2d_t in, global int *out, float greatest) {"
+                                    "  int i = get_global_id(0);"
+                                    "  out[i] = read_imagef(in, (int2)(i % 256, i / 256)).x * greatest; }",
+                                    "");
+    uint16_t *texels = allocate(COUNT * sizeof *texels);
+    int *expected = allocate(COUNT * sizeof *expected);
+    cl_mem out = make_buffer(COUNT * sizeof *expected, NULL);
+    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
+        for (int i = 0; i < COUNT; i++) {
+            expected[i] = i & kinds[k].greatest;
+            if (kinds[k].greatest > UINT8_MAX)
+                texels[i] = (uint16_t)expected[i];
+            else
+                ((uint8_t *)texels)[i] = (uint8_t)expected[i];
+        }
+        SET_ARGS(kernel, ARG(make_image(kinds[k].format, DESC_2D(SIDE, SIDE), texels)), ARG(out),
+                 ARG((float)kinds[k].greatest));
+        launch(kernel, COUNT, SIDE);
+        EXPECT_ELEMENTS(out, expected, COUNT);
+    }
+}

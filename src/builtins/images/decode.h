@@ -66,18 +66,26 @@ static JET_STAGED uint4 decode_texel(uint format, uint4 words)
     }
 }
 
-/* Each product is within 1.5 ulp of the quotient, and exactly 1 for the greatest value. */
+/* The rounded quotient by one less than a power of two: the first product is exact, and the second small. */
+static inline uint4 divide_channels(uint4 channels, float greatest)
+{
+    float4 values = as_float4(channels);
+    return as_uint4(mad(values, 1 / (greatest + 1), values * (1 / (greatest * (greatest + 1)))));
+}
+
+/* Programs multiply by the greatest value and expect their integer back. For bytes, a product does for that.
+ */
 static inline uint4 normalize_channels(uint format, uint4 channels)
 {
     switch (JET_IMAGE_TYPE(format)) {
     case CLK_UNORM_INT8:
         return as_uint4(as_float4(channels) * (1.0f / UCHAR_MAX));
     case CLK_UNORM_INT16:
-        return as_uint4(as_float4(channels) * (1.0f / USHRT_MAX));
+        return divide_channels(channels, USHRT_MAX);
     case CLK_SNORM_INT8:
-        return as_uint4(as_float4(channels) * (1.0f / SCHAR_MAX));
+        return divide_channels(channels, SCHAR_MAX);
     case CLK_SNORM_INT16:
-        return as_uint4(as_float4(channels) * (1.0f / SHRT_MAX));
+        return divide_channels(channels, SHRT_MAX);
     default:
         return channels;
     }
