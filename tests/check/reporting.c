@@ -1,6 +1,8 @@
 /* What a report says and where it goes, and what becomes of the command. */
 #include "reports.h"
 
+#include "support/bytes.h"
+
 #include <CL/cl_ext.h>
 #include <jetcl/cl_3_1.h>
 #include <jetcl/command_buffer.h>
@@ -250,4 +252,30 @@ TEST(checks_a_kernel_with_many_barriers)
     const char *reports = take_messages();
     EXPECT_CONTAINS(reports, "<source>:4:28: error: race");
     EXPECT_CONTAINS(reports, "<source>:5:30: error: barrier");
+}
+
+TEST(finds_the_one_fault_among_very_many_checks)
+{
+    enum {
+        WORDS = 700
+    };
+    struct jet_bytes source = {0};
+    jet_bytes_printf(&source, "kernel void k(global int *p) {");
+    for (int i = 0; i < WORDS; i++)
+        jet_bytes_printf(&source, "p[%d] = p[%d] + 1;\n", i + 1, i);
+    jet_bytes_printf(&source, "}");
+    int expected[WORDS];
+    for (int i = 0; i < WORDS; i++)
+        expected[i] = i;
+
+    start_checking();
+    cl_kernel kernel = build_kernel(jet_bytes_text(&source), "");
+    jet_bytes_free(&source);
+    cl_mem words = make_buffer(sizeof expected, (int[WORDS]){0});
+    SET_ARGS(kernel, ARG(words));
+    ck_assert_int_eq(status_of_launch(kernel, 1, NULL, SIZES(1), NULL), CL_OUT_OF_RESOURCES);
+    const char *messages = take_messages();
+    ck_assert_int_eq(count_reports(messages), 1);
+    ck_assert_ptr_nonnull(strstr(messages, "<source>:700:"));
+    EXPECT_ELEMENTS(words, expected, WORDS);
 }

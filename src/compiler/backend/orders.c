@@ -72,13 +72,16 @@ static void make_report(struct jet_kernel *kernel, enum jet_product product, str
         (product == JET_PRODUCT_REPORT ? jet_print_report : jet_print_report_json)(kernel, output);
 }
 
-static void make_code(struct jet_kernel *kernel, enum jet_product product, struct jet_bytes *output)
+static void make_code(struct jet_kernel *kernel, const struct jet_emit_order *order, struct jet_bytes *output)
 {
     if (!jet_compile_kernel(kernel, NULL))
         return;
-    if (product != JET_PRODUCT_IR) {
-        jet_generate_code(kernel->ir, product == JET_PRODUCT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
-                          output);
+    if (order->product != JET_PRODUCT_IR) {
+        /* A step may have given up optimising. */
+        kernel->ir->target = target_for(order, kernel->optimize, &kernel->ir->failure);
+        if (kernel->ir->target)
+            jet_generate_code(
+                kernel->ir, order->product == JET_PRODUCT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, output);
         return;
     }
     char *text = LLVMPrintModuleToString(kernel->ir->module);
@@ -115,7 +118,7 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
     else if (order->product == JET_PRODUCT_REPORT || order->product == JET_PRODUCT_JSON_REPORT)
         make_report(&kernel, order->product, object);
     else
-        make_code(&kernel, order->product, object);
+        make_code(&kernel, order, object);
     bool emitted = ir.failure.size == 0;
     jet_bytes_append(log, ir.failure.data, ir.failure.size);
     jet_ir_finish(&ir);

@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+enum {
+    /* Each check is a branch, and LLVM's time to optimise grows with the square of their number. */
+    MOST_OPTIMIZED_CHECKS = 500,
+};
+
 /* For the checks that loop bounds decide. Those would keep the loops from being unrolled. */
 static const char pruning_passes[] = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
                                      "constraint-elimination,correlated-propagation,simplifycfg";
@@ -48,6 +53,7 @@ void jet_insert_checks(struct jet_kernel *kernel)
     lengthen_launch(c);
     take_names(c);
     jet_find_accesses(c);
+    kernel->optimize &= c->access_count <= MOST_OPTIMIZED_CHECKS;
     jet_record_arrivals(c);
     for (size_t i = 0; i < c->access_count; i++)
         jet_find_bounds(c, &c->accesses[i]);

@@ -106,7 +106,7 @@ double jet_cost_per_item(const struct jet_kernel *kernel, const struct jet_estim
 const char *jet_reason_for_one_lane(const struct jet_kernel *kernel)
 {
     if (!kernel->optimize)
-        return "optimisation is off";
+        return kernel->checked ? "optimisation is off, or it has too many checks" : "optimisation is off";
     if (kernel->forced_width == 1)
         return "JETCL_WIDTH is 1";
     return kernel->info->private_size > MAX_PRIVATE_SIZE ? "a work-item has over 1 MiB of private memory"
