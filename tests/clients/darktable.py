@@ -75,19 +75,21 @@ def write_edits(path: Path) -> None:
         f'darktable:modversion="{version}" darktable:params="{parameters.hex()}"/>'
         for number, (name, version, parameters) in enumerate(EDITS)
     )
-    path.write_text(
-        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-        '<rdf:Description rdf:about="" xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="5" '
-        f'darktable:auto_presets_applied="0" darktable:history_end="{len(EDITS)}" darktable:iop_order_version="2">'
-        f"<darktable:history><rdf:Seq>{history}</rdf:Seq></darktable:history></rdf:Description></rdf:RDF></x:xmpmeta>"
-    )
+    path.write_text(f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+        <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+        <rdf:Description rdf:about="" xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="5"
+            darktable:auto_presets_applied="0" darktable:history_end="{len(EDITS)}"
+            darktable:iop_order_version="2">
+        <darktable:history><rdf:Seq>{history}</rdf:Seq></darktable:history>
+        </rdf:Description></rdf:RDF></x:xmpmeta>""")
 
 
-def export(*options: str) -> tuple[float, str, Any]:
+def export() -> tuple[float, str, Any]:
     picture = Path("out.ppm")
     picture.unlink(missing_ok=True)
-    seconds, log = run("darktable-cli", "in.dng", "edits.xmp", str(picture), "--core", "-d", "opencl", "-d", "perf",
-                       "--configdir", "settings", "--conf", "opencl_checksum=OFF", *options)  # fmt: skip
+    options = ["--core", "-d", "opencl", "-d", "perf", "--configdir", "settings"]
+    options += ["--conf", "opencl_checksum=OFF"]
+    seconds, log = run("darktable-cli", "in.dng", "edits.xmp", str(picture), *options)
     _magic, _size, _maximum, pixels = picture.read_bytes().split(b"\n", 3)
     return seconds, log.decode(), numpy.frombuffer(pixels, ">u2")
 
@@ -102,7 +104,7 @@ def main() -> int:
 
     first, _, _ = export()
     warm, log, found = export()
-    Path("log.txt").write_text(log)
+    Path("timings.txt").write_text(log)
     modules = re.findall(r"processed `(.*?)' on GPU", log)
     # Its kernels treat borders and colours near black otherwise than its host code.
     wrong = share_that_differs(found, expected, 2 * 257)

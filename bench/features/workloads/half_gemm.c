@@ -29,8 +29,7 @@ static void verify(const Job *job, Check *check)
         int at = check_sample_index(sample, rows * columns);
         double want = 0;
         for (int k = 0; k < depth; k++)
-            want += from_half(in[at / columns * depth + k]) *
-                    from_half(weights[k * columns + at % columns]);
+            want += from_half(in[at / columns * depth + k]) * from_half(weights[k * columns + at % columns]);
         check_close(check, at, from_half(got[at]), fmax(want, 0), TOLERANCE);
     }
 }
