@@ -6,7 +6,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-
 #include <sys/mman.h>
 
 enum {
@@ -14,7 +13,6 @@ enum {
     SMALLEST_MAPPED = HUGE_PAGE / 2,
     /* Programs written on GPUs forget to clear their counters, as new memory there is mostly zero. */
     LARGEST_CLEARED = 64 << 10,
-
     /* Buffers that all start on a huge page would compete for the same cache sets, index for index. */
     COLOUR_STEP = 4096 + 5 * JET_STORAGE_ALIGNMENT,
     COLOURS = 8,

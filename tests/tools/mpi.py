@@ -25,7 +25,7 @@ class Ranks(Case):
         for rank in range(ranks):
             command += [":"] if rank else []
             command += ["-np", "1", "taskset", "-c", str(CPUS[rank % len(CPUS)]), STENCIL, grid]
-            # mpirun would load the library to list its devices, which it cannot do with a sanitized one.
+        # mpirun would load the library to list its devices, which it cannot do with a sanitized one.
         environment = {"XDG_CACHE_HOME": str(self.folder), "HWLOC_COMPONENTS": "-opencl"}
         return sorted(self.call(*command, env=environment).stdout.splitlines())
 

@@ -43,6 +43,23 @@ LLVMBasicBlockRef jet_new_block(struct jet_ir *ir, const char *name)
     return LLVMAppendBasicBlockInContext(ir->context, current_function(ir), name);
 }
 
+LLVMBasicBlockRef jet_open_gap(struct jet_ir *ir, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef first = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef second = jet_llvm_split_block(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(first));
+    LLVMPositionBuilderAtEnd(ir->builder, first);
+    return second;
+}
+
+LLVMBasicBlockRef jet_open_entry(struct jet_ir *ir, LLVMValueRef function)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(first))
+        first = LLVMGetNextInstruction(first);
+    return jet_open_gap(ir, first);
+}
+
 void jet_position_after(struct jet_ir *ir, LLVMValueRef instruction)
 {
     LLVMValueRef next = LLVMGetNextInstruction(instruction);

@@ -12,6 +12,10 @@ LLVMTypeRef jet_type_like(LLVMTypeRef shape, LLVMTypeRef element);
 
 /* Appends a block to the function that the builder is in. */
 LLVMBasicBlockRef jet_new_block(struct jet_ir *ir, const char *name);
+/* Cuts the block before the instruction and returns the second half. The builder is to end the first. */
+LLVMBasicBlockRef jet_open_gap(struct jet_ir *ir, LLVMValueRef instruction);
+/* Likewise, after the function's variables. */
+LLVMBasicBlockRef jet_open_entry(struct jet_ir *ir, LLVMValueRef function);
 /* Puts the builder after the instruction, and after the block's phis. */
 void jet_position_after(struct jet_ir *ir, LLVMValueRef instruction);
 /* Puts the builder where the user needs this operand: before it or, for a phi, at the end of that edge. */

@@ -82,8 +82,6 @@ LLVMValueRef jet_build_linear_local_id(const struct jet_checker *c);
 /* Ends the builder's block with a branch on which `rare` is seldom taken. */
 void jet_build_rare_branch(struct jet_ir *ir, LLVMValueRef is_usual, LLVMBasicBlockRef usual,
                            LLVMBasicBlockRef rare);
-/* Cuts the block before the instruction and returns the second half. The builder is to end the first. */
-LLVMBasicBlockRef jet_open_gap(struct jet_ir *ir, LLVMValueRef instruction);
 /* The body's calls to a function of that plain name. */
 struct jet_values jet_find_calls(const struct jet_checker *c, const char *name);
 int64_t jet_constant_operand(LLVMValueRef call, unsigned operand);

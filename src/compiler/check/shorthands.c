@@ -90,15 +90,6 @@ void jet_build_rare_branch(struct jet_ir *ir, LLVMValueRef is_usual, LLVMBasicBl
                     LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, weights, 3)));
 }
 
-LLVMBasicBlockRef jet_open_gap(struct jet_ir *ir, LLVMValueRef instruction)
-{
-    LLVMBasicBlockRef first = LLVMGetInstructionParent(instruction);
-    LLVMBasicBlockRef second = jet_llvm_split_block(instruction);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(first));
-    LLVMPositionBuilderAtEnd(ir->builder, first);
-    return second;
-}
-
 struct jet_values jet_find_calls(const struct jet_checker *c, const char *name)
 {
     struct jet_values calls = {.items = JET_NEW(c->ir, LLVMValueRef, 0)};

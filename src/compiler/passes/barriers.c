@@ -177,7 +177,6 @@ static void rewire(struct jet_split *s)
 {
     struct jet_ir *ir = s->ir;
     LLVMValueRef body = s->kernel->body;
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(body);
     for (unsigned region = 1; region < s->count; region++) {
         LLVMValueRef branch = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(s->starts[region])));
         LLVMPositionBuilderBefore(ir->builder, branch);
@@ -186,12 +185,7 @@ static void rewire(struct jet_split *s)
         LLVMInstructionEraseFromParent(branch);
     }
 
-    LLVMValueRef first = LLVMGetFirstInstruction(entry);
-    while (LLVMIsAAllocaInst(first))
-        first = LLVMGetNextInstruction(first);
-    LLVMBasicBlockRef start = jet_llvm_split_block(first);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-    LLVMPositionBuilderAtEnd(ir->builder, entry);
+    LLVMBasicBlockRef start = jet_open_entry(ir, body);
     LLVMValueRef choice = LLVMBuildSwitch(ir->builder, LLVMGetParam(body, JET_REGION), start, s->count - 1);
     for (unsigned region = 1; region < s->count; region++)
         LLVMAddCase(choice, jet_i32(ir, region), s->starts[region]);

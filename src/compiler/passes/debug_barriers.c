@@ -20,14 +20,7 @@ enum {
 static LLVMValueRef build_dispatch(struct jet_kernel *kernel, LLVMValueRef resume)
 {
     struct jet_ir *ir = kernel->ir;
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(kernel->body);
-    LLVMValueRef first = LLVMGetFirstInstruction(entry);
-    while (LLVMIsAAllocaInst(first))
-        first = LLVMGetNextInstruction(first);
-    LLVMBasicBlockRef start = jet_llvm_split_block(first);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-
-    LLVMPositionBuilderAtEnd(ir->builder, entry);
+    LLVMBasicBlockRef start = jet_open_entry(ir, kernel->body);
     LLVMSetCurrentDebugLocation2(ir->builder, NULL);
     LLVMValueRef state = jet_build_load(ir, ir->i32, LLVMGetParam(kernel->body, JET_STATE_IN), 4);
     LLVMValueRef place = LLVMBuildSelect(ir->builder, LLVMBuildIsNull(ir->builder, state, ""), state,

@@ -24,7 +24,7 @@ struct jet_access_plan {
 
 /* For a load, a store or an atomic update. */
 struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValueRef instruction);
-/* What each lane moves: as the access says, but that narrow components go together in words. */
+/* The type that each lane moves: the accessed one, with narrow components packed into words. */
 LLVMTypeRef jet_moved_type(const struct jet_ir *ir, LLVMValueRef access);
 /* Whether an access that moves this type goes through 4 x 4 transposition, a vector per lane. */
 bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
