@@ -136,8 +136,11 @@ static void make_loops(struct jet_kernel *kernel)
 
 static void clean_up(struct jet_kernel *kernel)
 {
-    JET_EACH_VALUE (function, kernel->drivers)
+    JET_EACH_VALUE (function, kernel->drivers) {
         jet_run_passes(kernel->ir, function, kernel->optimize ? entry_passes : "sroa");
+        if (kernel->optimize)
+            jet_shorten_chains(kernel->ir, function);
+    }
 }
 
 static void export_bytes(struct jet_ir *ir, const char *name, const void *data, size_t size)

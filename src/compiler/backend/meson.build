@@ -35,6 +35,7 @@ backend_sources = files(
   '../passes/private_memory.c',
   '../passes/promote_half.c',
   '../passes/relax_memory.c',
+  '../passes/shorten_chains.c',
   '../passes/sub_groups.c',
   '../passes/sum_events.c',
   '../passes/widen_masks.c',

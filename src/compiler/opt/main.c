@@ -17,8 +17,9 @@ static const char usage[] =
     "usage: jetcl-opt --pass=PASS [OPTION...] FILE.ll\n"
     "       jetcl-opt [--stop-after=STEP | --plan] [OPTION...] FILE.cl\n"
     "\n"
-    "PASS runs on each function: guard-division, lower-sleef, normalize-addresses, unlock-local-atomics,\n"
-    "widen-masks, print-shapes or widen. The last two take the parameter %x along lanes, %y along rows.\n"
+    "PASS runs on each function: guard-division, lower-sleef, normalize-addresses, shorten-chains,\n"
+    "unlock-local-atomics, widen-masks, print-shapes or widen. The last two take the parameter %x along\n"
+    "lanes, %y along rows.\n"
     "STEP is isolate, flatten, optimize, lay-out, split, vectorize, loops, clean-up or lower.\n"
     "--plan prints only what the vectorizer chose. With neither, the result is assembly.\n"
     "\n"
@@ -105,6 +106,7 @@ static void run_pass(struct jet_ir *ir)
         {"guard-division", jet_guard_division},
         {"lower-sleef", jet_lower_sleef},
         {"normalize-addresses", jet_normalize_addresses},
+        {"shorten-chains", jet_shorten_chains},
         {"unlock-local-atomics", jet_unlock_local_atomics},
         {"widen-masks", jet_widen_masks},
         {"print-shapes", print_shapes},

@@ -8,6 +8,7 @@ void jet_cut_long_blocks(struct jet_ir *ir, LLVMValueRef function);
 void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function);
 void jet_normalize_addresses(struct jet_ir *ir, LLVMValueRef function);
 void jet_promote_half(struct jet_ir *ir, LLVMValueRef function);
+void jet_shorten_chains(struct jet_ir *ir, LLVMValueRef function);
 void jet_widen_masks(struct jet_ir *ir, LLVMValueRef function);
 void jet_unlock_local_atomics(struct jet_ir *ir, LLVMValueRef function);
 void jet_relax_alignment(struct jet_ir *ir, LLVMValueRef function);
