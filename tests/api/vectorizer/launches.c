@@ -86,21 +86,18 @@ TWIN_TEST(ids_past_32_bits)
         COMPARE(.size = {101}, .offset = {offsets[k]}, .words = 101, .n = 20);
 }
 
-TEST_LOOP(reaches_past_2_gib_with_a_uint, WIDTH_COUNT)
+/* The lanes of one vector pass 2 GiB, and then wrap around at 4 GiB. No generated buffer is that large. */
+TEST_LOOP(reaches_all_of_4_gib_with_a_uint, WIDTH_COUNT)
 {
     enum {
-        COUNT = 77
+        COUNT = 77,
+        WORDS = 64
     };
+    static const uint32_t starts[] = {0, (1U << 31) - 36, UINT32_MAX - 35};
     use_width(iteration);
-    const size_t size = (1UL << 31) + (1 << 20);
-    uint8_t *bytes =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    uint8_t *bytes = mmap(NULL, (1UL << 32) + (1 << 20), PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     ck_assert_ptr_ne(bytes, MAP_FAILED);
-    if (QUERY(cl_ulong, clGetDeviceInfo, fixture.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < size) {
-        EXPECT_CREATE_ERROR(CL_INVALID_BUFFER_SIZE, clCreateBuffer, fixture.context, CL_MEM_USE_HOST_PTR,
-                            size, bytes);
-        return;
-    }
     cl_kernel kernel =
         build_kernel(SOURCE(kernel void reach(global uint * out, global uchar * bytes, uint start) {
                          uint i = get_global_id(0);
@@ -108,14 +105,20 @@ TEST_LOOP(reaches_past_2_gib_with_a_uint, WIDTH_COUNT)
                      }),
                      "");
     cl_mem out = make_buffer(COUNT * sizeof(uint32_t), NULL);
-    for (int large = 0; large < 2; large++) {
-        uint32_t start = large ? (1U << 31) - 36 : 0, expected[COUNT];
+    for (size_t k = 0; k < JET_COUNT(starts); k++) {
+        uint32_t start = starts[k], expected[COUNT];
+        size_t size = start + WORDS * sizeof(uint32_t);
+        if (QUERY(cl_ulong, clGetDeviceInfo, fixture.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < size) {
+            EXPECT_CREATE_ERROR(CL_INVALID_BUFFER_SIZE, clCreateBuffer, fixture.context, CL_MEM_USE_HOST_PTR,
+                                size, bytes);
+            return;
+        }
         uint32_t *words = (uint32_t *)(bytes + start);
-        for (size_t i = 0; i < 64; i++)
+        for (size_t i = 0; i < WORDS; i++)
             words[i] = next_random();
-        for (size_t i = 0; i < COUNT; i++)
-            expected[i] = bytes[start + i] + words[i * i % 64];
-        cl_mem in = CREATE(clCreateBuffer, fixture.context, CL_MEM_USE_HOST_PTR, large ? size : 256, bytes);
+        for (uint32_t i = 0; i < COUNT; i++)
+            expected[i] = bytes[start + i] + words[i * i % WORDS];
+        cl_mem in = CREATE(clCreateBuffer, fixture.context, CL_MEM_USE_HOST_PTR, size, bytes);
         SET_ARGS(kernel, ARG(out), ARG(in), ARG(start));
         launch(kernel, COUNT, 0);
         EXPECT_ELEMENTS(out, expected, COUNT);
