@@ -28,3 +28,10 @@ kernel void swaps_neighbours(global float *x)
 {
     x[get_global_id(0)] = sub_group_shuffle_xor(x[get_global_id(0)], 1);
 }
+
+// CHECK-LABEL: kernel permutes_shorts_as_words
+// AVX2: vperm{{ps|d}}
+kernel void permutes_shorts_as_words(global short *x, global uint *lanes, global long *out)
+{
+    out[get_global_id(0)] = sub_group_shuffle(x[get_global_id(0)], lanes[get_global_id(0)]);
+}

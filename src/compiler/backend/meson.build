@@ -39,6 +39,7 @@ backend_sources = files(
   '../passes/sub_groups.c',
   '../passes/sum_events.c',
   '../passes/widen_masks.c',
+  '../passes/widen_subscripted.c',
   '../passes/work_item_loops.c',
   '../vectorize/access.c',
   '../vectorize/assume.c',

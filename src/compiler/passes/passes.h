@@ -10,5 +10,6 @@ void jet_normalize_addresses(struct jet_ir *ir, LLVMValueRef function);
 void jet_promote_half(struct jet_ir *ir, LLVMValueRef function);
 void jet_shorten_chains(struct jet_ir *ir, LLVMValueRef function);
 void jet_widen_masks(struct jet_ir *ir, LLVMValueRef function);
+void jet_widen_subscripted(struct jet_ir *ir, LLVMValueRef function);
 void jet_unlock_local_atomics(struct jet_ir *ir, LLVMValueRef function);
 void jet_relax_alignment(struct jet_ir *ir, LLVMValueRef function);

@@ -235,10 +235,24 @@ static LLVMValueRef shuffle(struct jet_widener *w, LLVMValueRef values, LLVMValu
     return jet_build_concatenation(ir, results, w->lanes / size);
 }
 
+/* Only values that are as wide as their places become a permutation: see widen_subscripted.c. */
+static LLVMValueRef shuffle_as_words(struct jet_widener *w, LLVMValueRef values, LLVMValueRef sources)
+{
+    LLVMTypeRef type = LLVMTypeOf(values);
+    unsigned bits = jet_bits_of(w->ir, jet_element_type(type));
+    if (bits >= 32)
+        return shuffle(w, values, sources);
+    LLVMTypeRef integers = LLVMVectorType(LLVMIntTypeInContext(w->ir->context, bits), w->lanes);
+    LLVMValueRef words = LLVMBuildZExt(w->builder, LLVMBuildBitCast(w->builder, values, integers, ""),
+                                       LLVMVectorType(w->ir->i32, w->lanes), "");
+    return LLVMBuildBitCast(w->builder, LLVMBuildTrunc(w->builder, shuffle(w, words, sources), integers, ""),
+                            type, "");
+}
+
 static LLVMValueRef widen_shuffle(struct jet_widener *w, LLVMValueRef call, unsigned part, bool is_uniform)
 {
     if (!is_uniform)
-        return shuffle(w, frozen_operand(w, call, 0, part), frozen_operand(w, call, 1, part));
+        return shuffle_as_words(w, frozen_operand(w, call, 0, part), frozen_operand(w, call, 1, part));
     if (has_uniform_operand(w->shapes, call, 0))
         return jet_scalar(w, LLVMGetOperand(call, 0), part);
     LLVMValueRef lane = LLVMBuildFreeze(w->builder, jet_scalar(w, LLVMGetOperand(call, 1), part), "");

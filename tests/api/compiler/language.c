@@ -195,6 +195,21 @@ TEST(counts_each_kernel_s_own_local_memory)
                           sizes[i]);
 }
 
+TEST(takes_subscripts_from_a_wider_vector)
+{
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float4 * x, global ulong8 * places) {
+                                        float4 v = *x;
+                                        ulong8 p = *places &= 3;
+                                        *x = (float4)(v[p.s0], v[p.s1], v[p.s2], v[p.s3]);
+                                    }),
+                                    "");
+    cl_mem x = make_buffer(4 * sizeof(float), (float[]){10, -20, 30, 40});
+    cl_mem places = make_buffer(8 * sizeof(cl_ulong), (cl_ulong[8]){3, 5, 0, 1});
+    SET_ARGS(kernel, ARG(x), ARG(places));
+    launch(kernel, 1, 1);
+    EXPECT_BUFFER(x, float, 40, -20, 10, -20);
+}
+
 TEST(takes_a_swizzle_of_a_call_after_a_constant_in_a_vector_literal)
 {
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *x) {
