@@ -166,7 +166,8 @@ static void lower(struct jet_kernel *kernel)
             continue;
         jet_lower_sleef(ir, function);
         jet_relax_alignment(ir, function);
-        jet_widen_subscripted(ir, function);
+        if (ir->target->unit.bits > 256)
+            jet_widen_subscripted(ir, function);
         jet_cut_long_blocks(ir, function);
         /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "min-legal-vector-width");

@@ -235,7 +235,7 @@ static LLVMValueRef shuffle(struct jet_widener *w, LLVMValueRef values, LLVMValu
     return jet_build_concatenation(ir, results, w->lanes / size);
 }
 
-/* Only values that are as wide as their places become a permutation: see widen_subscripted.c. */
+/* With AVX-512, only values as wide as their places become a permutation: see widen_subscripted.c. */
 static LLVMValueRef shuffle_as_words(struct jet_widener *w, LLVMValueRef values, LLVMValueRef sources)
 {
     LLVMTypeRef type = LLVMTypeOf(values);
