@@ -5,9 +5,9 @@
 
 // CHECK-LABEL: kernel sums_in_registers
 // PLAN: lanes 16 along dimension 0
-// AVX2-NOT: rsp
+// AVX2-NOT: (%r{{[sb]}}p)
 // AVX2: vextractf128
-// AVX2-NOT: rsp
+// AVX2-NOT: (%r{{[sb]}}p)
 // AVX2: vbroadcastss %xmm
 kernel void sums_in_registers(global float *x)
 {

@@ -168,6 +168,9 @@ static void lower(struct jet_kernel *kernel)
         jet_relax_alignment(ir, function);
         if (ir->target->unit.bits > 256)
             jet_widen_subscripted(ir, function);
+        if (ir->target->unit.has_ternary_logic && kernel->optimize)
+            jet_fuse_logic(ir, function);
+        jet_align_spills(ir, function);
         jet_cut_long_blocks(ir, function);
         /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "min-legal-vector-width");

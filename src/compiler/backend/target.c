@@ -10,12 +10,12 @@
 
 /* The first that the CPU has is used. */
 static const struct jet_vector_unit x86_units[] = {
-    {"+avx512bw,+avx512dq,+avx512vl", "avx512f", 512, 32, 8, true, true, true, true},
-    {"+avx2,+fma", "avx2", 256, 16, 32, true, false, false, true},
-    {"+sse4.1", "sse4", 128, 16, 0, false, false, false, false},
-    {"+sse2", "sse2", 128, 16, 0, false, false, false, false},
+    {"+avx512bw,+avx512dq,+avx512vl", "avx512f", 512, 32, 8, true, true, true, true, true},
+    {"+avx2,+fma", "avx2", 256, 16, 32, true, false, false, true, false},
+    {"+sse4.1", "sse4", 128, 16, 0, false, false, false, false, false},
+    {"+sse2", "sse2", 128, 16, 0, false, false, false, false, false},
 };
-static const struct jet_vector_unit neon = {"+neon", "advsimd", 128, 32, 0, false, false, false, true};
+static const struct jet_vector_unit neon = {"+neon", "advsimd", 128, 32, 0, false, false, false, true, false};
 
 /* Our vectorizer has made these choices already. */
 static const char x86_tuning[] = "+fast-gather,-prefer-256-bit";

@@ -15,6 +15,7 @@ struct jet_vector_unit {
     bool has_scatter;
     bool has_mask_registers;
     bool has_fma;
+    bool has_ternary_logic;
 };
 
 struct jet_target {

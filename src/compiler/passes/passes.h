@@ -3,9 +3,11 @@
 
 #include "compiler/backend/ir.h"
 
+void jet_align_spills(struct jet_ir *ir, LLVMValueRef function);
 void jet_guard_division(struct jet_ir *ir, LLVMValueRef function);
 void jet_cut_long_blocks(struct jet_ir *ir, LLVMValueRef function);
 void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function);
+void jet_fuse_logic(struct jet_ir *ir, LLVMValueRef function);
 void jet_normalize_addresses(struct jet_ir *ir, LLVMValueRef function);
 void jet_promote_half(struct jet_ir *ir, LLVMValueRef function);
 void jet_shorten_chains(struct jet_ir *ir, LLVMValueRef function);
