@@ -141,6 +141,7 @@ const struct test_case *generate_case(const struct recipe *recipe)
     test.seed = recipe->seed;
     test.options = gen.is_modern ? "-w -cl-std=CL3.0" : "-w";
     test.dimensions = ONE_OF(1, 1, 1, 2, 2, 2, 3);
+    test.sub_group_size = DEFAULT_SUB_GROUP_SIZE;
     test.argument_count = 0;
 
     choose_launches();

@@ -40,6 +40,7 @@ struct test_case {
     const char *source; /* of the kernel `generated` */
     const char *options;
     unsigned dimensions;
+    unsigned sub_group_size;
     struct launch launches[LAUNCH_COUNT];
     unsigned argument_count;
     struct argument arguments[MAX_ARGUMENTS];

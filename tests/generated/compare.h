@@ -1,4 +1,4 @@
-/* Runs a case unoptimised, which is the oracle, and then in the ways under test. */
+/* Runs a case on the oracle, and then in the ways under test. A kernel that spins raises SIGPROF. */
 #pragma once
 
 #include "case.h"
@@ -9,6 +9,7 @@ enum {
 
 enum build {
     BUILD_ORACLE,
+    BUILD_UNOPTIMISED,
     BUILD_DEFAULT,
     BUILD_FORCED,
     BUILD_COUNT
@@ -35,12 +36,14 @@ struct verdict {
 };
 
 struct comparison {
-    const char *oracle_platform; /* part of its name; NULL for JetCL */
+    const char *oracle_platform; /* part of its name; NULL for C on the host */
     const char *source;          /* in place of the generated one, if not NULL */
     bool has_one_step;
     struct step step;
 };
 
+/* Only the first failure is kept. */
+void note_failure(struct verdict *verdict, enum outcome outcome, const char *detail);
 void compare(const struct test_case *test, const struct comparison *how, struct verdict *verdict);
 /* The environment variables and options that set the build apart. */
 const char *describe_build(const struct test_case *test, enum build build);

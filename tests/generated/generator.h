@@ -9,6 +9,7 @@ enum {
     MAX_VARIABLES = 40,
     MAX_TARGETS = 32,
     COUNTER_COUNT = 16,
+    DEFAULT_SUB_GROUP_SIZE = 16,
     MAX_SMALL = 5,   /* of the argument `small` */
     MAX_LENGTH = 24, /* of the argument `len` */
 };

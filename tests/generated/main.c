@@ -1,4 +1,4 @@
-/* Compares optimised and unoptimised builds of random kernels, and shrinks those that disagree. */
+/* Compares what random kernels give on JetCL and as C on the host, and shrinks those that disagree. */
 #include "shrink.h"
 #include "worker.h"
 
@@ -12,7 +12,7 @@ static const char usage[] =
     "  --print           print the cases and run nothing\n"
     "  --shrink=SECONDS  the time to spend on shrinking each failure (120)\n"
     "  --source=FILE     run this source, with the seed's arguments and launches\n"
-    "  --oracle=NAME     take the results of the platform with NAME in its name as right\n";
+    "  --oracle=NAME     take the results of the platform with NAME in its name as right, not the host's\n";
 
 static struct comparison how;
 static int shrink_seconds = 120;

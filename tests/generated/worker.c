@@ -8,14 +8,11 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     HANG_SECONDS = 120,
-    /* Of the worker's own processor time, which goes to kernels. A busy machine does not add to it. */
-    SPIN_SECONDS = 2,
 };
 
 static struct mailbox {
@@ -31,9 +28,6 @@ static void serve(int socket)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     for (char byte; read(socket, &byte, 1) == 1;) {
-        /* Another platform may compile in this process. */
-        time_t limit = mailbox->how.oracle_platform ? HANG_SECONDS : SPIN_SECONDS;
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = limit}, NULL);
         compare(generate_case(&mailbox->recipe), &mailbox->how, &mailbox->verdict);
         send(socket, &byte, 1, MSG_NOSIGNAL);
     }
