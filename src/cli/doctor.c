@@ -174,9 +174,11 @@ static void CL_CALLBACK print_reason(const char *reason, const void *detail, siz
 /* The objects last until the command exits. */
 static cl_int run_trial(cl_platform_id platform, cl_device_id device, float *results)
 {
-    /* Of the math functions, erf comes from SLEEF. */
-    const char *source =
-        "kernel void trial(global float *x) { x[get_global_id(0)] = erf(get_global_id(0) / 256.0f); }";
+    /* Large angles and erfc need SLEEF, which the library loads only then. */
+    const char *source = "kernel void trial(global float *x) {"
+                         "    size_t i = get_global_id(0);"
+                         "    x[i] = sin(i * 0x1p40f) + erfc(i / 256.0f);"
+                         "}";
     const cl_icd_dispatch *cl = functions_of(platform);
     cl_int error;
     cl_context context = cl->clCreateContext(NULL, 1, &device, print_reason, NULL, &error);
@@ -200,6 +202,12 @@ static cl_int run_trial(cl_platform_id platform, cl_device_id device, float *res
     return error ? error : cl->clFinish(queue);
 }
 
+static bool sleef_is_missing(void)
+{
+    void *sleef = dlopen("libsleef.so.3", RTLD_LAZY);
+    return !sleef || !dlsym(sleef, "Sleef_sinf_u10");
+}
+
 static void examine_kernel(cl_platform_id platform, cl_device_id device)
 {
     static float results[TRIAL_SIZE];
@@ -207,12 +215,12 @@ static void examine_kernel(cl_platform_id platform, cl_device_id device)
     cl_int error = run_trial(platform, device, results);
     size_t wrong = 0;
     for (size_t i = 0; i < TRIAL_SIZE; i++)
-        wrong += !(fabs(results[i] - erf((double)i / 256)) < 1e-5);
+        wrong += !(fabs(results[i] - sin((double)i * 0x1p40) - erfc((double)i / 256)) < 1e-5);
 
     const char *cure = "see the reason above";
     if (!*jet_process_program())
         cure = "install JetCL again: its jetcl-compile is missing";
-    else if (!dlopen("libsleef.so.3", RTLD_LAZY))
+    else if (sleef_is_missing())
         cure = "install the package libsleef3";
     if (error)
         tell(PROBLEM, "kernel", cure, "compiling or running one gave the error %d", error);

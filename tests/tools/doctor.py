@@ -41,6 +41,12 @@ class Doctor(Case):
         for subject in ["cache", "SPIR-V", "environment"]:
             self.assertRegex(found[subject], "(?s)^warning.*Cure")
 
+    def test_sleef_is_missing_or_lacks_its_functions(self) -> None:
+        for stand_in in [os.devnull, LIBRARY]:
+            shutil.copyfile(stand_in, self.folder / "libsleef.so.3")
+            found = self.findings(status=1, LD_LIBRARY_PATH=str(self.folder))
+            self.assertRegex(found["kernel"], "(?s)^PROBLEM.*Cure: .*libsleef3")
+
     def test_a_missing_compiler_and_another_copy(self) -> None:
         for name, original in [("INSTALLED_COMMAND_PATH", JETCL), ("INSTALLED_LIBRARY_PATH", LIBRARY)]:
             (self.folder / os.environ[name]).parent.mkdir(parents=True, exist_ok=True)
