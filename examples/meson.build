@@ -14,4 +14,5 @@ foreach name : ['graph', 'particles', 'timer']
                                 c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.current_source_dir()))}
 endforeach
 
-alias_target('demo', julia, platform_targets)
+# With all that the README runs after scripts/demo.
+alias_target('demo', julia, examples['particles'], jetcl_command, platform_targets)

@@ -65,9 +65,21 @@ install_translator() {
         echo "Without it, JetCL takes SPIR-V up to 1.3 and reports OpenCL 3.0."
 }
 
+# Sets up a build folder with the given options, tests included. Meson looks for packages only when it configures,
+# so it does that again if any have been installed since.
+configure() {
+    local folder=$1
+    shift
+    if [[ ! -f $folder/build.ninja ]]; then
+        meson setup "$folder" "$@"
+    elif [[ /var/lib/dpkg/status -nt $folder/build.ninja ]] || ! grep -q '^build demo:' "$folder/build.ninja"; then
+        meson setup --reconfigure "$folder" -Dtests=true "$@"
+    fi
+}
+
 # Builds the given targets in build/.
 build() {
     install_translator
-    [[ -f build/build.ninja ]] || meson setup build
+    configure build
     ninja -C build "$@"
 }

@@ -4,9 +4,11 @@ debuggee = executable('debuggee', 'debuggee.c', dependencies: opencl_loader)
 debuggee_with_jit = executable('debuggee_with_jit', 'debuggee.c', c_args: '-DWITH_OWN_JIT', export_dynamic: true,
   dependencies: opencl_loader)
 
-scripts = ['command', 'debugger', 'doctor', 'explain', 'reports', 'timeline']
+scripts = ['command', 'debugger', 'doctor', 'explain', 'reports', 'test_script', 'timeline']
 if mpi.found()
   scripts += 'mpi'
+else
+  test('mpi', find_program('sh'), args: ['-c', 'echo "Open MPI was not found"; exit 77'], suite: 'tools')
 endif
 
 foreach name : scripts

@@ -45,7 +45,8 @@ def main() -> None:
         for test in suite:
             result = unittest.TestResult()
             test.run(result)
-            print("ok" if result.wasSuccessful() else "not ok", "-", test, flush=True)
+            skips = [f"# SKIP {reason}" for _, reason in result.skipped]
+            print("ok" if result.wasSuccessful() else "not ok", "-", test, *skips, flush=True)
             for _, report in result.errors + result.failures:
                 print(report, file=sys.stderr)
                 failed = True
