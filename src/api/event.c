@@ -62,6 +62,10 @@ cl_int jet_api_wait_for_events(cl_uint count, const cl_event *events)
     for (cl_uint i = count; i-- > 0;) {
         if (jet_event_wait(events[i]) != CL_COMPLETE)
             error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        cl_int loss =
+            events[i]->queue ? jet_queue_report_loss(events[i]->queue, events[i]->sequence) : CL_SUCCESS;
+        if (error == CL_SUCCESS)
+            error = loss;
         jet_event_release(events[i]);
     }
     return error;

@@ -192,5 +192,7 @@ cl_int jet_api_enqueue_migrate_mem_objects(cl_command_queue queue, cl_uint count
     cl_int error = jet_check_migration(queue, count, (const void *)objects, flags, how);
     for (cl_uint i = 0; i < count && error == CL_SUCCESS; i++)
         error = jet_check_memory(queue, objects[i]);
-    return error == CL_SUCCESS ? jet_enqueue_marker(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, how) : error;
+    if (error != CL_SUCCESS)
+        return error;
+    return jet_enqueue_marker_for(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, count, objects, how);
 }

@@ -2,13 +2,14 @@
 
 #include "api/api.h"
 #include "api/info.h"
+#include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* What an update can change. A size or offset that was never given is 0. */
 struct settings {
-    cl_kernel arguments; /* a clone that holds them; NULL in a buffer that is not mutable */
+    cl_kernel arguments; /* a clone that holds them, retained; NULL in a buffer that is not mutable */
     size_t offset[3];
     size_t global_size[3];
     size_t local_size[3];
@@ -80,11 +81,31 @@ static struct jet_range_request range_of(const struct settings *settings, cl_uin
                                       settings->has_local_size ? settings->local_size : NULL};
 }
 
+/* A kernel does not keep its arguments, and a command that still lacks one has no launch that would. */
+static void keep_objects(cl_kernel arguments)
+{
+    for (struct jet_arg_state *arg = arguments->args; arg < arguments->args + arguments->info->arg_count;
+         arg++) {
+        if (jet_object_is(arg->memory, JET_MEMORY))
+            jet_retain(arg->memory);
+        else if (arg->memory)
+            *arg = (struct jet_arg_state){.is_set = false};
+    }
+}
+
+static void release_objects(cl_kernel arguments)
+{
+    for (uint32_t i = 0; i < arguments->info->arg_count; i++)
+        jet_memory_release(arguments->args[i].memory);
+}
+
 static void destroy(cl_mutable_command_khr command)
 {
     jet_object_drop(&command->base);
-    if (command->settings.arguments)
+    if (command->settings.arguments) {
+        release_objects(command->settings.arguments);
         jet_kernel_release(command->settings.arguments);
+    }
     jet_kernel_release(command->kernel);
     free(command);
 }
@@ -109,6 +130,8 @@ static cl_mutable_command_khr create(cl_command_buffer_khr buffer, cl_kernel ker
         free(command);
         return NULL;
     }
+    if (command->settings.arguments)
+        keep_objects(command->settings.arguments);
     jet_object_init(&command->base, JET_MUTABLE_COMMAND, buffer);
     command->buffer = buffer;
     jet_retain(kernel);
@@ -306,8 +329,11 @@ static cl_int run_update(struct update *update, cl_uint count, const cl_command_
     for (const struct draft *draft = update->drafts; draft < update->drafts + update->count; draft++) {
         struct settings *settings = &draft->command->settings;
         cl_kernel unused = error == CL_SUCCESS ? settings->arguments : draft->settings.arguments;
-        if (error == CL_SUCCESS)
+        if (error == CL_SUCCESS) {
+            keep_objects(draft->settings.arguments);
             *settings = draft->settings;
+            release_objects(unused);
+        }
         jet_kernel_release(unused);
     }
     return error;

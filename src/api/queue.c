@@ -129,7 +129,9 @@ cl_int jet_api_set_command_queue_property(cl_command_queue queue, cl_command_que
     cl_command_queue_properties old = atomic_load(&queue->properties);
     cl_command_queue_properties changed = enable ? old | properties : old & ~properties;
     if ((old ^ changed) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        jet_queue_finish(queue);
+        error = jet_queue_finish(queue);
+    if (error != CL_SUCCESS)
+        return error;
     atomic_store(&queue->properties, changed);
     if (old_properties)
         *old_properties = old;
@@ -145,6 +147,5 @@ cl_int jet_api_finish(cl_command_queue queue)
 {
     if (!jet_object_is(queue, JET_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
-    jet_queue_finish(queue);
-    return CL_SUCCESS;
+    return jet_queue_finish(queue);
 }

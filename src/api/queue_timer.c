@@ -124,5 +124,5 @@ cl_int jet_api_get_queue_timer_duration(cl_queue_timer_jetcl timer, cl_bool bloc
         jet_timer_event_wait(timer->start);
         error = jet_measure_between(timer->start, timer->stop, unit_ns[index], duration);
     }
-    return error;
+    return blocking && error == CL_SUCCESS ? jet_timer_event_report_loss(timer->stop) : error;
 }

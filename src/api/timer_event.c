@@ -88,6 +88,8 @@ cl_int jet_api_synchronize_timer_event(cl_timer_event_jetcl timer)
     /* Another thread may release the application's reference meanwhile. */
     jet_retain(timer);
     cl_int error = explain(timer, jet_timer_event_wait(timer));
+    if (error == CL_SUCCESS)
+        error = jet_timer_event_report_loss(timer);
     jet_timer_event_release(timer);
     return error;
 }

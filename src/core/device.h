@@ -30,7 +30,7 @@ struct jet_device_ops {
     /* Takes a command whose wait list is done. The device calls jet_event_start, runs the command's units,
      * and calls jet_event_finish. False if it has no memory or thread for that. */
     bool (*submit)(cl_device_id device, cl_event event);
-    /* Runs all of a brief command on the calling thread. */
+    /* Runs all of a command on the calling thread: a brief one, or one that `submit` could not take. */
     cl_int (*run_here)(cl_device_id device, cl_event event);
     /* Lends the calling thread to commands that `awaited` follows in its queue. May return at any time. */
     void (*help)(cl_device_id device, cl_event awaited);

@@ -68,6 +68,7 @@ cl_event jet_user_event_create(cl_context context)
     if (!event)
         return NULL;
     init_event(event, context, CL_COMMAND_USER, CL_SUBMITTED);
+    event->cancels = true;
     jet_retain(context);
     return event;
 }
@@ -162,7 +163,6 @@ static void unblock(cl_event event)
         atomic_store_explicit(&event->status, CL_SUBMITTED, memory_order_release);
         if (event->queue->device->ops->submit(event->queue->device, event))
             return;
-        atomic_store(&event->doom, CL_OUT_OF_HOST_MEMORY);
     }
     event->next_ready = NULL;
     if (unblocked.first)
@@ -170,6 +170,12 @@ static void unblock(cl_event event)
     else
         unblocked.first = event;
     unblocked.last = event;
+}
+
+static void pass_failure(cl_event blocker, cl_event waiter)
+{
+    jet_add_failure(&waiter->doom,
+                    blocker->cancels ? JET_CANCELLED : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
 static void unblock_dependents(cl_event event, bool failed)
@@ -185,16 +191,30 @@ static void unblock_dependents(cl_event event, bool failed)
     while (edge) {
         struct jet_edge *next = edge->next; /* the edge goes with its waiter */
         if (failed && edge->passes_failure)
-            atomic_store(&edge->waiter->doom, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            pass_failure(event, edge->waiter);
         unblock(edge->waiter);
+        if (!event->queue)
+            jet_event_release(event);
         edge = next;
     }
+}
+
+/* Returns the status that the application sees. */
+static cl_int note_failure(cl_event command, cl_int status)
+{
+    command->cancels = status == JET_CANCELLED;
+    bool only_joins_steps = command->is_step && command->units == 0;
+    if (jet_public_status(status) == status && !only_joins_steps)
+        jet_queue_note_loss(command->queue, command);
+    return jet_public_status(status);
 }
 
 /* Ends the event and drops the reference that kept it until now. */
 static void end(cl_event event, cl_int status)
 {
     stamp(event, JET_TIME_ENDED);
+    if (status < 0 && event->queue)
+        status = note_failure(event, status);
     if (event->id)
         jet_tell_ended(event, status);
     if (event->queue && event->ops->finish)
@@ -263,6 +283,10 @@ void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge
 {
     *edge = (struct jet_edge){waiter, atomic_load(&blocker->dependents), passes_failure};
     atomic_fetch_add_explicit(&waiter->blockers, 1, memory_order_relaxed);
+    /* A command holds itself until it ends. A user event is held by those that wait for it. */
+    bool holds = !blocker->queue;
+    if (holds)
+        jet_retain(blocker);
     /* In a forked child, the thread that ended the blocker may never come to its dependents. */
     while (edge->next != &no_more_dependents && !jet_event_has_ended(blocker))
         if (atomic_compare_exchange_weak(&blocker->dependents, &edge->next, edge))
@@ -270,7 +294,9 @@ void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge
 
     atomic_fetch_sub_explicit(&waiter->blockers, 1, memory_order_relaxed);
     if (passes_failure && atomic_load(&blocker->status) < 0)
-        atomic_store(&waiter->doom, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        pass_failure(blocker, waiter);
+    if (holds)
+        jet_event_release(blocker);
 }
 
 void jet_event_arm(cl_event event)

@@ -43,6 +43,31 @@ enum {
     JET_BRIEF_BYTES = 32 << 10,
 };
 
+/*
+ * A command that fails is lost: it did not run, and its queue's next blocking call says so. These statuses
+ * are the two failures that lose nothing. The application sees them as jet_public_status gives them.
+ */
+enum {
+    JET_CANCELLED = INT32_MIN, /* the application stopped it, by failing a user event */
+    JET_RAN_WITH_FAULTS,       /* checked mode has reported them */
+};
+
+static inline cl_int jet_public_status(cl_int status)
+{
+    if (status == JET_CANCELLED)
+        return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    return status == JET_RAN_WITH_FAULTS ? CL_OUT_OF_RESOURCES : status;
+}
+
+/* Adds a failure to the status of a whole with several parts. One that loses nothing never hides a loss. */
+static inline void jet_add_failure(atomic_int *whole, cl_int status)
+{
+    if (jet_public_status(status) == status)
+        atomic_store(whole, status);
+    else
+        atomic_compare_exchange_strong(whole, &(int){CL_COMPLETE}, status);
+}
+
 struct _cl_event {
     struct jet_object base;
     const struct jet_event_ops *ops;
@@ -62,6 +87,7 @@ struct _cl_event {
     atomic_bool has_callbacks;
     atomic_int doom;     /* the error that it will end with, without running */
     atomic_bool claimed; /* a user event's status has been set */
+    bool cancels;        /* its failure is the application's wish */
     bool profiled;
     uint64_t times[JET_TIME_COUNT];
     uint64_t watchers_note;

@@ -90,13 +90,8 @@ static void release_at_milestone(void *memory, uint64_t time)
 
 cl_int jet_memory_release_later(cl_mem memory)
 {
-    cl_event event = NULL;
-    struct jet_milestone *milestone = jet_milestone_place(memory->context, NULL, false, &event);
-    if (!milestone)
-        return CL_OUT_OF_HOST_MEMORY;
-    jet_event_release(event);
-    jet_milestone_hand_over(milestone, release_at_milestone, memory);
-    return CL_SUCCESS;
+    return jet_after_commands(memory->context, release_at_milestone, memory) ? CL_SUCCESS
+                                                                             : CL_OUT_OF_HOST_MEMORY;
 }
 
 void jet_memory_keep_properties(cl_mem memory, const cl_mem_properties *properties)

@@ -13,7 +13,8 @@ struct jet_milestone {
     atomic_size_t holders; /* the markers that have not ended, and the caller until it hands over */
     _Atomic uint64_t time; /* the latest so far */
     bool timed;
-    cl_event join; /* retained; NULL for one queue */
+    bool is_hidden; /* from tools: the application did not ask for its markers */
+    cl_event join;  /* retained; NULL for one queue */
     jet_reached_fn reached;
     void *data;
 };
@@ -61,6 +62,8 @@ static bool add_marker(struct jet_milestone *milestone, cl_command_queue queue, 
     if (!marker)
         return false;
     marker->base.profiled = milestone->timed;
+    if (milestone->is_hidden)
+        marker->base.id = 0;
     marker->milestone = milestone;
     atomic_fetch_add(&milestone->holders, 1);
     return jet_queue_enqueue(&marker->base, &(struct jet_enqueue){.event = event}) == CL_SUCCESS;
@@ -95,13 +98,13 @@ static bool join_all_queues(struct jet_milestone *milestone, cl_context context,
     return placed;
 }
 
-struct jet_milestone *jet_milestone_place(cl_context context, cl_command_queue queue, bool timed,
-                                          cl_event *event)
+static struct jet_milestone *place(cl_context context, cl_command_queue queue, bool timed, bool is_hidden,
+                                   cl_event *event)
 {
     struct jet_milestone *milestone = malloc(sizeof *milestone);
     if (!milestone)
         return NULL;
-    *milestone = (struct jet_milestone){.holders = 1, .timed = timed};
+    *milestone = (struct jet_milestone){.holders = 1, .timed = timed, .is_hidden = is_hidden};
     if (!(queue ? add_marker(milestone, queue, event) : join_all_queues(milestone, context, event))) {
         let_go(milestone);
         return NULL;
@@ -109,11 +112,28 @@ struct jet_milestone *jet_milestone_place(cl_context context, cl_command_queue q
     return milestone;
 }
 
+struct jet_milestone *jet_milestone_place(cl_context context, cl_command_queue queue, bool timed,
+                                          cl_event *event)
+{
+    return place(context, queue, timed, false, event);
+}
+
 void jet_milestone_hand_over(struct jet_milestone *milestone, jet_reached_fn reached, void *data)
 {
     milestone->reached = reached;
     milestone->data = data;
     let_go(milestone);
+}
+
+bool jet_after_commands(cl_context context, jet_reached_fn reached, void *data)
+{
+    cl_event event = NULL;
+    struct jet_milestone *milestone = place(context, NULL, false, true, &event);
+    if (!milestone)
+        return false;
+    jet_event_release(event);
+    jet_milestone_hand_over(milestone, reached, data);
+    return true;
 }
 
 cl_event jet_past_milestone(cl_context context, uint64_t time)

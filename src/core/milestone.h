@@ -15,6 +15,10 @@ struct jet_milestone *jet_milestone_place(cl_context context, cl_command_queue q
 /* Gives up the milestone. `reached` may be NULL. */
 void jet_milestone_hand_over(struct jet_milestone *milestone, jet_reached_fn reached, void *data);
 
+/* Calls `reached` once the commands that the context has now have ended. False, and no call, without memory.
+ */
+bool jet_after_commands(cl_context context, jet_reached_fn reached, void *data);
+
 /* For the event of a timed milestone that has been reached. It is the moment at which the marker's last
  * blocker ended, so it leaves out that command's callbacks. */
 static inline uint64_t jet_milestone_time(cl_event event)

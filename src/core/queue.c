@@ -4,6 +4,7 @@
 #include "core/device.h"
 #include "core/graph.h"
 #include "core/watcher.h"
+#include "support/arith.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,6 +152,9 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return CL_SUCCESS;
 
     cl_int status = jet_event_wait(command);
+    cl_int loss = jet_queue_report_loss(queue, command->sequence);
+    if (status == CL_COMPLETE)
+        status = loss;
     if (how->event && status == CL_COMPLETE)
         *how->event = command;
     else
@@ -172,22 +176,50 @@ void jet_queue_remove(cl_command_queue queue, cl_event command)
     pthread_mutex_unlock(&queue->lock);
 }
 
-void jet_queue_finish(cl_command_queue queue)
+void jet_queue_note_loss(cl_command_queue queue, cl_event command)
 {
-    uint64_t last = UINT64_MAX;
+    pthread_mutex_lock(&queue->lock);
+    uint64_t first = atomic_load(&queue->first_loss);
+    atomic_store(&queue->first_loss, first ? jet_min(first, command->sequence) : command->sequence);
+    queue->last_loss = first ? jet_max(queue->last_loss, command->sequence) : command->sequence;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+cl_int jet_queue_report_loss(cl_command_queue queue, uint64_t sequence)
+{
+    if (!atomic_load(&queue->first_loss))
+        return CL_SUCCESS;
+    pthread_mutex_lock(&queue->lock);
+    uint64_t first = atomic_load(&queue->first_loss);
+    bool is_due = first != 0 && first <= sequence;
+    if (is_due)
+        atomic_store(&queue->first_loss, sequence < queue->last_loss ? sequence + 1 : 0);
+    pthread_mutex_unlock(&queue->lock);
+    if (!is_due)
+        return CL_SUCCESS;
+    return jet_refuse(queue->context, CL_OUT_OF_RESOURCES,
+                      "a command of the queue could not run, so what it was to write is stale");
+}
+
+cl_int jet_queue_finish(cl_command_queue queue)
+{
+    cl_event awaited = NULL; /* it keeps the queue, which a callback may release */
     for (;;) {
         pthread_mutex_lock(&queue->lock);
         cl_event command = queue->newest;
-        while (command && (command->sequence > last || jet_event_has_ended(command)))
+        while (command &&
+               ((awaited && command->sequence > awaited->sequence) || jet_event_has_ended(command)))
             command = command->older;
         if (command)
             jet_retain(command);
         pthread_mutex_unlock(&queue->lock);
+        cl_int loss = command ? CL_SUCCESS : jet_queue_report_loss(queue, UINT64_MAX);
+        if (awaited)
+            jet_event_release(awaited);
         if (!command)
-            return;
+            return loss;
 
-        last = command->sequence;
-        jet_event_wait(command);
-        jet_event_release(command);
+        awaited = command;
+        jet_event_wait(awaited);
     }
 }

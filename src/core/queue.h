@@ -27,6 +27,10 @@ struct _cl_command_queue {
     cl_event newest;
     cl_event fence; /* the unfinished command that all later ones wait for, if any */
     uint64_t enqueued_count;
+    /* The places of the first and last lost commands that no call has reported. The first is 0 if there is
+     * none, and is also read without the lock. */
+    _Atomic uint64_t first_loss;
+    uint64_t last_loss;
 };
 
 /* The last arguments of every clEnqueue call, already validated. */
@@ -49,7 +53,14 @@ cl_command_queue *jet_context_queues(cl_context context, size_t *count);
 
 /* Takes over the caller's reference to the command, also on failure. Commands need no flush to start. */
 cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how);
-void jet_queue_finish(cl_command_queue queue);
+/* Waits for the commands, and gives what jet_queue_report_loss does. */
+cl_int jet_queue_finish(cl_command_queue queue);
 
+/* For the end of a blocking call that has waited for the command at `sequence`: CL_OUT_OF_RESOURCES if that
+ * or an older command was lost, unless another call has said so. */
+cl_int jet_queue_report_loss(cl_command_queue queue, uint64_t sequence);
+
+/* For events: the command is about to end without having run. */
+void jet_queue_note_loss(cl_command_queue queue, cl_event command);
 /* For events: the command has ended. */
 void jet_queue_remove(cl_command_queue queue, cl_event command);

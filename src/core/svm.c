@@ -1,6 +1,7 @@
 #include "core/svm.h"
 
 #include "core/context.h"
+#include "core/milestone.h"
 #include "support/arith.h"
 #include "support/storage.h"
 
@@ -61,6 +62,12 @@ void *jet_allocation_create(cl_context context, struct jet_allocation plan, size
     return plan.start;
 }
 
+static void destroy_at_milestone(void *entry, uint64_t time)
+{
+    (void)time;
+    destroy(entry);
+}
+
 bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocation_kind kind)
 {
     pthread_mutex_lock(&context->lock);
@@ -69,11 +76,14 @@ bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocati
     if (found)
         tdelete(entry, &context->svm_allocations, compare_ranges);
     pthread_mutex_unlock(&context->lock);
-    if (found) {
+    if (!found)
+        return false;
+
+    /* Any command may reach it through a pointer. A buffer has waited for them before it comes here. */
+    if (kind == JET_BUFFER_ALLOCATION || !jet_after_commands(context, destroy_at_milestone, entry))
         destroy(entry);
-        jet_context_release(context);
-    }
-    return found;
+    jet_context_release(context);
+    return true;
 }
 
 struct jet_allocation jet_allocation_find(cl_context context, const void *pointer)

@@ -25,7 +25,8 @@ struct jet_allocation {
 /* `plan` lacks only the start. `alignment` is a power of two, or 0. The allocation keeps its context alive.
  * Returns NULL without memory. */
 void *jet_allocation_create(cl_context context, struct jet_allocation plan, size_t alignment);
-/* False, and nothing happens, unless an allocation of that kind starts at `pointer`. */
+/* False, and nothing happens, unless an allocation of that kind starts at `pointer`. It is forgotten at once,
+ * and its memory stays until the commands that the context has now have ended. */
 bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocation_kind kind);
 /* The allocation that holds `pointer`; all zeros if there is none. */
 struct jet_allocation jet_allocation_find(cl_context context, const void *pointer);

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/milestone.h"
+#include "core/queue.h"
 #include "core/shared_timer.h"
 #include "support/clock.h"
 #include "support/futex.h"
@@ -205,6 +206,31 @@ cl_int jet_timer_event_wait(cl_timer_event_jetcl timer)
     return CL_SUCCESS;
 }
 
+static cl_int report_losses(cl_context context)
+{
+    size_t count = 0;
+    cl_command_queue *queues = jet_context_queues(context, &count);
+    cl_int error = queues ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        if (jet_queue_report_loss(queues[i], UINT64_MAX) != CL_SUCCESS)
+            error = CL_OUT_OF_RESOURCES;
+        jet_queue_release(queues[i]);
+    }
+    free((void *)queues);
+    return error;
+}
+
+cl_int jet_timer_event_report_loss(cl_timer_event_jetcl timer)
+{
+    cl_event record = jet_timer_event_is_foreign(timer) ? NULL : retain_record(timer);
+    if (!record)
+        return CL_SUCCESS;
+    cl_int error = record->queue ? jet_queue_report_loss(record->queue, record->sequence)
+                                 : report_losses(timer->context);
+    jet_event_release(record);
+    return error;
+}
+
 static void *watch(void *data)
 {
     struct shared_record *record = data;
@@ -222,6 +248,7 @@ static cl_event make_stand_in(cl_timer_event_jetcl timer, uint64_t number)
     struct shared_record *record = malloc(sizeof *record);
     cl_event stand_in = record ? jet_user_event_create(timer->context) : NULL;
     if (stand_in) {
+        stand_in->cancels = false;
         *record = (struct shared_record){timer->shared, number, stand_in};
         jet_shared_timer_retain(timer->shared);
         jet_retain(stand_in);

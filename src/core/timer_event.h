@@ -34,5 +34,7 @@ void jet_timer_event_replace(cl_timer_event_jetcl timer, cl_event record);
  * CL_TIMER_OWNER_LOST_JETCL. */
 cl_int jet_timer_event_read(cl_timer_event_jetcl timer, uint64_t *time);
 cl_int jet_timer_event_wait(cl_timer_event_jetcl timer);
+/* After a wait: jet_queue_report_loss, for each queue that the record was made in. */
+cl_int jet_timer_event_report_loss(cl_timer_event_jetcl timer);
 /* A retained event that ends with the present record, or has ended if there is none. */
 cl_int jet_timer_event_capture(cl_timer_event_jetcl timer, cl_event *event);

@@ -25,6 +25,9 @@ foreach name : api_suites
   test(name, executable(name, name + '.c', dependencies: harness), suite: 'api', kwargs: through_loader)
 endforeach
 
+test('lifetimes', executable('lifetimes', 'lifetimes.c', 'graphs/common.c', dependencies: harness),
+  suite: 'api', kwargs: through_loader)
+
 subdir('families')
 subdir('graphs')
 

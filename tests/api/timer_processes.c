@@ -198,6 +198,7 @@ DEFINE_TEST(ends_a_wait_with_an_error_if_the_owner_dies, 2, false)
     EXPECT_CONTAINS(take_messages(), "owner died");
     EXPECT_ERROR(CL_TIMER_OWNER_LOST_JETCL, query(event));
     EXPECT_ERROR(CL_TIMER_OWNER_LOST_JETCL, synchronize(event));
+    EXPECT_ERROR(CL_OUT_OF_RESOURCES, clFinish(fixture.queue));
     EXPECT_ERROR(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &barrier));
 }
 

@@ -59,6 +59,17 @@ TEST(a_faulty_read_gives_zero_and_the_rest_runs)
     EXPECT_BUFFER(out, int, 13, 14, 10, 10);
 }
 
+TEST(a_command_that_waits_for_a_faulty_one_is_lost)
+{
+    start_checking();
+    cl_kernel kernel = build_kernel(shift, "");
+    prepare_shift(kernel, 2);
+    cl_event faulty;
+    EXPECT_OK(clEnqueueNDRangeKernel(fixture.queue, kernel, 1, NULL, SIZES(4), NULL, 0, NULL, &faulty));
+    EXPECT_OK(clEnqueueTask(fixture.queue, kernel, 1, &faulty, NULL));
+    EXPECT_ERROR(CL_OUT_OF_RESOURCES, clFinish(fixture.queue));
+}
+
 TEST(reports_a_place_once_and_fails_each_faulty_command)
 {
     start_checking();

@@ -51,7 +51,7 @@ static cl_int run_watched_node(const struct graph_event *whole, uint32_t node, j
     description.note = &(uint64_t){0};
     JET_TELL_WATCHER(command_started, &description);
     cl_int status = run_node(whole, node, run, worker);
-    JET_TELL_WATCHER(command_ended, &description, status);
+    JET_TELL_WATCHER(command_ended, &description, jet_public_status(status));
     return status;
 }
 
@@ -73,9 +73,11 @@ cl_int jet_run_step(cl_event event, size_t first, size_t count, jet_run_recorded
         uint32_t end = node + (is_one_unit(whole, step) ? step->node_count : (uint32_t)count);
         for (; node < end && status == CL_COMPLETE; node++)
             status = (whole->base.id ? run_watched_node : run_node)(whole, node, run, worker);
+        if (node < end) /* the nodes after the failure are lost */
+            status = jet_public_status(status);
     }
     if (status != CL_COMPLETE)
-        atomic_store(&whole->failure, status);
+        jet_add_failure(&whole->failure, status);
     return status;
 }
 
@@ -85,7 +87,7 @@ static void end_submission(cl_event last_step)
     cl_int status = atomic_load(&whole->failure);
     /* A step that failed without running could not be given a thread. */
     if (status == CL_COMPLETE && atomic_load(&last_step->doom) != CL_COMPLETE)
-        status = CL_OUT_OF_HOST_MEMORY;
+        status = CL_OUT_OF_RESOURCES;
     jet_event_finish(&whole->base, status);
 }
 

@@ -1,6 +1,7 @@
 #include "devices/cpu/cpu_device.h"
 
 #include "core/commands/graph_event.h"
+#include "core/context.h"
 #include "core/platform.h"
 #include "core/watcher.h"
 #include "devices/cpu/cpu_limits.h"
@@ -9,6 +10,7 @@
 #include "devices/cpu/partition.h"
 #include "devices/cpu/tiling.h"
 #include "devices/cpu/variants.h"
+#include "devices/cpu/worker_thread.h"
 
 #include <stdlib.h>
 
@@ -34,10 +36,22 @@ static bool submit(cl_device_id device, cl_event event)
     return jet_pool_submit(pool_of(device), event);
 }
 
+static cl_int run_without_pool(cl_event event)
+{
+    if ((event->is_step || jet_as_kernel_event(event)) && !jet_thread_has_deep_stack())
+        return jet_refuse(
+            event->context, CL_OUT_OF_RESOURCES,
+            "the system refused a worker thread, and this thread has too little stack for a kernel");
+    struct jet_scratch scratch = {0};
+    cl_int status = run_units(event, 0, event->units, &scratch);
+    jet_storage_free(&scratch.storage);
+    return status;
+}
+
 static cl_int run_here(cl_device_id device, cl_event event)
 {
     (void)device;
-    return run_units(event, 0, event->units, NULL);
+    return event->brief ? run_units(event, 0, event->units, NULL) : run_without_pool(event);
 }
 
 static void help(cl_device_id device, cl_event awaited)

@@ -38,7 +38,7 @@ void jet_job_work(struct jet_job *job, unsigned seat, jet_run_fn run, struct jet
                 continue;
             cl_int status = run(job->event, first, count, scratch);
             if (status != CL_COMPLETE)
-                atomic_store(&job->status, status);
+                jet_add_failure(&job->status, status);
             first += count;
         }
     }

@@ -93,5 +93,5 @@ cl_int jet_run_checked(const struct jet_kernel_event *launch, const struct jet_l
     current = &run;
     run_until_abandoned(&run, first, count, run_tiles);
     current = outer;
-    return run.fault_count > 0 ? CL_OUT_OF_RESOURCES : CL_COMPLETE;
+    return run.fault_count > 0 ? JET_RAN_WITH_FAULTS : CL_COMPLETE;
 }
