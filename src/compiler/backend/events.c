@@ -20,7 +20,8 @@ static jet_events read_or_write(jet_events read, jet_events write, bool reads, b
     return (reads ? read : 0) | (writes ? write : 0);
 }
 
-#define ACCESS(memory) read_or_write(JET_EVENT(memory##_READ), JET_EVENT(memory##_WRITE), reads, writes)
+#define ACCESS(memory)                                                                                       \
+    read_or_write(JET_HARDWARE_EVENT(memory##_READ), JET_HARDWARE_EVENT(memory##_WRITE), reads, writes)
 
 static jet_events memory_events(LLVMValueRef pointer, bool reads, bool writes)
 {
@@ -79,9 +80,9 @@ jet_events jet_operand_events(LLVMValueRef instruction, unsigned operand, const 
     bool writes = !LLVMIsALoadInst(instruction);
     jet_events events = memory_events(pointer, reads, writes);
     if ((reads && writes) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
-        events |= JET_EVENT(ATOMIC);
+        events |= JET_HARDWARE_EVENT(ATOMIC);
     if (events && takes_lanes_apart(instruction, shapes))
-        events |= read_or_write(JET_EVENT(GATHER), JET_EVENT(SCATTER), reads, writes);
+        events |= read_or_write(JET_HARDWARE_EVENT(GATHER), JET_HARDWARE_EVENT(SCATTER), reads, writes);
     return events;
 }
 
@@ -89,9 +90,9 @@ jet_events jet_instruction_events(LLVMValueRef instruction, const struct jet_sha
 {
     if (!jet_accessed_pointer(instruction) && !LLVMIsACallInst(instruction))
         return 0;
-    jet_events events = is_printf(instruction) ? JET_EVENT(PRINTF) : 0;
+    jet_events events = is_printf(instruction) ? JET_HARDWARE_EVENT(PRINTF) : 0;
     if (jet_is_named(jet_callee(instruction), "__jet_barrier"))
-        events |= JET_EVENT(BARRIER);
+        events |= JET_HARDWARE_EVENT(BARRIER);
     for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(instruction); k++)
         if (jet_is_kind(LLVMGetOperand(instruction, k), LLVMPointerTypeKind))
             events |= jet_operand_events(instruction, k, shapes);

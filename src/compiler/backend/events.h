@@ -7,7 +7,7 @@
 
 typedef cl_hardware_event_set_jetcl jet_events;
 
-#define JET_EVENT(id) CL_HARDWARE_EVENT_SET_JETCL(id)
+#define JET_HARDWARE_EVENT(id) CL_HARDWARE_EVENT_SET_JETCL(id)
 
 /*
  * `shapes` says how the instruction is widened, and for which target. If it is NULL, the instruction runs for

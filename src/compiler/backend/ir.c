@@ -10,8 +10,8 @@ enum {
     ALLOCATION_SIZE = 64 << 10,
 };
 
-struct jet_allocation {
-    struct jet_allocation *older;
+struct jet_ir_allocation {
+    struct jet_ir_allocation *older;
     size_t left;
     alignas(16) char bytes[];
 };
@@ -50,7 +50,7 @@ void jet_ir_retarget(struct jet_ir *ir)
 void jet_ir_finish(struct jet_ir *ir)
 {
     while (ir->allocations) {
-        struct jet_allocation *older = ir->allocations->older;
+        struct jet_ir_allocation *older = ir->allocations->older;
         free(ir->allocations);
         ir->allocations = older;
     }
@@ -74,7 +74,7 @@ void *jet_allocate(struct jet_ir *ir, size_t count, size_t size)
     size_t needed = (count * size + 15) & ~(size_t)15;
     if (!ir->allocations || ir->allocations->left < needed) {
         size_t capacity = needed > ALLOCATION_SIZE ? needed : ALLOCATION_SIZE;
-        struct jet_allocation *allocation = calloc(1, sizeof *allocation + capacity);
+        struct jet_ir_allocation *allocation = calloc(1, sizeof *allocation + capacity);
         if (!allocation)
             abort();
         allocation->older = ir->allocations;

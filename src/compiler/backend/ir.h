@@ -22,7 +22,7 @@ struct jet_ir {
     LLVMTargetDataRef layout;
     const struct jet_target *target;
     LLVMTypeRef i1, i8, i32, i64, pointer, nothing;
-    struct jet_allocation *allocations;
+    struct jet_ir_allocation *allocations;
     /* Why compiling cannot go on, once a pass has said so. */
     struct jet_bytes failure;
 };

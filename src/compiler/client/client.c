@@ -93,7 +93,7 @@ static cl_int ask_compiler(struct request *request, struct jet_digest key, struc
 {
     struct jet_bytes reply = {0};
     enum jet_message result =
-        jet_pool_ask(request->kind, &request->contents, &request->includes, &reply, log);
+        jet_compiler_pool_ask(request->kind, &request->contents, &request->includes, &reply, log);
     if (result != JET_MESSAGE_NONE)
         read_result(jet_reader_of(&reply), output, log);
     if (result == JET_MESSAGE_SUCCEEDED)
@@ -239,5 +239,5 @@ cl_int jet_compiler_emit(const struct jet_module *module, const void *order, siz
 
 void jet_compiler_unload(void)
 {
-    jet_pool_dismiss_idle();
+    jet_compiler_pool_dismiss_idle();
 }

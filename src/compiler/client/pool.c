@@ -101,8 +101,9 @@ static enum jet_message await_result(int socket, struct jet_includes *includes, 
     return kind == JET_MESSAGE_SUCCEEDED || kind == JET_MESSAGE_FAILED ? kind : JET_MESSAGE_NONE;
 }
 
-enum jet_message jet_pool_ask(enum jet_message kind, const struct jet_bytes *request,
-                              struct jet_includes *includes, struct jet_bytes *reply, struct jet_bytes *log)
+enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_bytes *request,
+                                       struct jet_includes *includes, struct jet_bytes *reply,
+                                       struct jet_bytes *log)
 {
     struct slot *slot = take_slot();
     struct jet_process *process = &slot->process;
@@ -119,7 +120,7 @@ enum jet_message jet_pool_ask(enum jet_message kind, const struct jet_bytes *req
     return result;
 }
 
-void jet_pool_dismiss_idle(void)
+void jet_compiler_pool_dismiss_idle(void)
 {
     lock_pool();
     for (size_t i = 0; i < MAX_PROCESSES; i++) {

@@ -61,7 +61,9 @@ static bool describe_access(const struct jet_kernel *kernel, const struct jet_sh
     if (!events || jet_get_note(kernel->ir, access, JET_NOTE_SLOT, &slot) ||
         LLVMIsAAllocaInst(jet_find_owner(jet_accessed_pointer(access))))
         return false;
-    finding->kind = events & JET_EVENT(ATOMIC) ? "atomic" : LLVMIsALoadInst(access) ? "read" : "write";
+    finding->kind = events & JET_HARDWARE_EVENT(ATOMIC) ? "atomic"
+                    : LLVMIsALoadInst(access)           ? "read"
+                                                        : "write";
     name_memory(kernel, access, finding);
 
     struct jet_access_plan plan = jet_plan_access(shapes, access);
@@ -71,8 +73,9 @@ static bool describe_access(const struct jet_kernel *kernel, const struct jet_sh
     finding->stride = is_even && !is_contiguous ? plan.stride : 0;
     if (plan.kind == JET_ACCESS_SERIAL)
         finding->pattern = JET_PATTERN_SERIAL;
-    else if (events & (JET_EVENT(GATHER) | JET_EVENT(SCATTER)))
-        finding->pattern = events & JET_EVENT(SCATTER) ? JET_PATTERN_SCATTERED : JET_PATTERN_GATHERED;
+    else if (events & (JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER)))
+        finding->pattern =
+            events & JET_HARDWARE_EVENT(SCATTER) ? JET_PATTERN_SCATTERED : JET_PATTERN_GATHERED;
     else if (is_even)
         finding->pattern = is_contiguous ? JET_PATTERN_CONTIGUOUS : JET_PATTERN_INTERLEAVED;
     else
@@ -98,7 +101,7 @@ static bool describe_call(const struct jet_shapes *shapes, LLVMValueRef call, st
     LLVMValueRef callee = jet_callee(call);
     bool is_widened = (LLVMGetIntrinsicID(callee) && !LLVMIsAMemIntrinsic(call)) ||
                       jet_is_sleef_function(callee) || jet_lane_call_kind(callee) ||
-                      jet_instruction_events(call, NULL) & JET_EVENT(BARRIER);
+                      jet_instruction_events(call, NULL) & JET_HARDWARE_EVENT(BARRIER);
     finding->kind = "call";
     finding->pattern = JET_PATTERN_SERIAL;
     return !is_widened && !jet_is_lane_uniform(jet_shape_of(shapes, call));

@@ -70,7 +70,7 @@ static bool is_disjoint_buffer(const struct jet_kernel *kernel, unsigned index)
         return kernel->facts.disjoint_buffers;
     for (; overlapping; overlapping &= overlapping - 1)
         if (kernel->argument_events[__builtin_ctz(overlapping)] &
-            (JET_EVENT(GLOBAL_WRITE) | JET_EVENT(IMAGE_WRITE)))
+            (JET_HARDWARE_EVENT(GLOBAL_WRITE) | JET_HARDWARE_EVENT(IMAGE_WRITE)))
             return false;
     return kernel->facts.disjoint_buffers;
 }

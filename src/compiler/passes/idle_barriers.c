@@ -13,9 +13,10 @@ static const struct {
     jet_events reads;
     jet_events writes;
 } memories[] = {
-    {JET_EVENT(LOCAL_READ), JET_EVENT(LOCAL_WRITE)},
-    {JET_EVENT(GLOBAL_READ) | JET_EVENT(IMAGE_READ), JET_EVENT(GLOBAL_WRITE) | JET_EVENT(IMAGE_WRITE)},
-    {0, JET_EVENT(PRINTF)},
+    {JET_HARDWARE_EVENT(LOCAL_READ), JET_HARDWARE_EVENT(LOCAL_WRITE)},
+    {JET_HARDWARE_EVENT(GLOBAL_READ) | JET_HARDWARE_EVENT(IMAGE_READ),
+     JET_HARDWARE_EVENT(GLOBAL_WRITE) | JET_HARDWARE_EVENT(IMAGE_WRITE)},
+    {0, JET_HARDWARE_EVENT(PRINTF)},
 };
 
 /* A run of instructions that ends at a barrier, or at the end of its block. */
@@ -45,7 +46,7 @@ static jet_events events_to_order(LLVMValueRef instruction)
     bool has_other_effect = !events && LLVMIsACallInst(instruction) &&
                             jet_llvm_has_side_effects(instruction) && !jet_llvm_is_hint(instruction) &&
                             !jet_lane_call_kind(jet_callee(instruction));
-    return has_other_effect ? JET_EVENT(GLOBAL_WRITE) : events;
+    return has_other_effect ? JET_HARDWARE_EVENT(GLOBAL_WRITE) : events;
 }
 
 static struct stretch *find_stretches(struct jet_kernel *kernel, size_t barrier_count, size_t *count)
@@ -60,7 +61,7 @@ static struct stretch *find_stretches(struct jet_kernel *kernel, size_t barrier_
         JET_EACH_INSTRUCTION (instruction, block) {
             jet_events events = events_to_order(instruction);
             at->own |= events;
-            if (events & JET_EVENT(BARRIER))
+            if (events & JET_HARDWARE_EVENT(BARRIER))
                 at++->barrier = instruction;
         }
         jet_map_put(ir, &last, block, at++);

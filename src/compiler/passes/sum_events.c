@@ -1,19 +1,19 @@
 /* Sum the hardware events of instructions for each argument, each region and the kernel. */
 #include "compiler/backend/kernel.h"
 
-static const jet_events LANES_APART = JET_EVENT(GATHER) | JET_EVENT(SCATTER);
+static const jet_events LANES_APART = JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER);
 
 /* Those of an access to unknown memory that may be the argument's. */
 static jet_events share_of(const struct jet_arg_info *arg, jet_events events)
 {
     jet_events own = 0;
     if (arg->kind == JET_ARG_LOCAL)
-        own = JET_EVENT(LOCAL_READ) | JET_EVENT(LOCAL_WRITE);
+        own = JET_HARDWARE_EVENT(LOCAL_READ) | JET_HARDWARE_EVENT(LOCAL_WRITE);
     else if (arg->kind == JET_ARG_POINTER && arg->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-        own = JET_EVENT(CONSTANT_READ) | JET_EVENT(CONSTANT_WRITE);
+        own = JET_HARDWARE_EVENT(CONSTANT_READ) | JET_HARDWARE_EVENT(CONSTANT_WRITE);
     else if (arg->kind == JET_ARG_POINTER)
-        own = JET_EVENT(GLOBAL_READ) | JET_EVENT(GLOBAL_WRITE);
-    return events & own ? events & (own | LANES_APART | JET_EVENT(ATOMIC)) : 0;
+        own = JET_HARDWARE_EVENT(GLOBAL_READ) | JET_HARDWARE_EVENT(GLOBAL_WRITE);
+    return events & own ? events & (own | LANES_APART | JET_HARDWARE_EVENT(ATOMIC)) : 0;
 }
 
 /* Adds to the arguments' sets those events of the function that are in `wanted`. */
@@ -55,10 +55,10 @@ void jet_sum_region_events(struct jet_kernel *kernel, struct jet_region *region,
 {
     region->events = jet_function_events(shapes ? shapes->function : region->scalar, shapes);
     for (unsigned i = 0; i < region->successor_count; i++)
-        region->events |= region->successors[i] ? JET_EVENT(BARRIER) : 0;
+        region->events |= region->successors[i] ? JET_HARDWARE_EVENT(BARRIER) : 0;
     /* The body knew better which memory is reached, as it had no pointers kept across barriers. */
     kernel->traits.events |=
-        region->events & (LANES_APART | JET_EVENT(PRIVATE_READ) | JET_EVENT(PRIVATE_WRITE));
+        region->events & (LANES_APART | JET_HARDWARE_EVENT(PRIVATE_READ) | JET_HARDWARE_EVENT(PRIVATE_WRITE));
     if (shapes && region->events & LANES_APART)
         add_to_arguments(kernel, shapes->function, shapes, LANES_APART);
 }
