@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/entry_points.h"
-#include "api/extensions.h"
+#include "api/extension_functions.h"
 #include "core/context.h"
 #include "support/arith.h"
 

@@ -5,6 +5,7 @@
 #include "api/enqueue.h"
 #include "api/info.h"
 #include "api/mutable_command.h"
+#include "core/commands/graph_event.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,22 +2,13 @@
 #include "api/api.h"
 #include "api/command_buffer.h"
 #include "api/language_queries.h"
-#include "api/program_il.h"
 #include "api/versions.h"
 #include "compiler/digest.h"
-#include "compiler/features.h"
-#include "compiler/sub_group_size.h"
 #include "core/device.h"
 #include "core/platform.h"
 #include "core/queue.h"
 
 #include <string.h>
-
-#define DEVICE_EXTENSIONS(X)                                                                                 \
-    JET_LANGUAGE_EXTENSIONS(X)                                                                               \
-    JET_API_EXTENSIONS(X)
-
-#define EXTENSIONS_WITH_SPIRV(X) DEVICE_EXTENSIONS(X) JET_SPIRV_EXTENSIONS(X)
 
 #define FIELD(param, member) JET_INFO_VALUE(CL_DEVICE_##param, struct jet_device_info, member)
 #define WIDTH_FIELDS(TYPE, type)                                                                             \
@@ -33,6 +24,9 @@ static const struct jet_info_field device_fields[] = {
     FIELD(MAX_WORK_GROUP_SIZE, max_group_size),
     FIELD(MAX_WORK_ITEM_SIZES, max_group_sizes),
     FIELD(PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_group_multiple),
+    FIELD(MAX_NUM_SUB_GROUPS, max_sub_groups),
+    JET_INFO_LIST(CL_DEVICE_SUB_GROUP_SIZES_INTEL, struct jet_device_info, sub_group_sizes,
+                  sub_group_sizes_size),
     WIDTH_FIELDS(CHAR, char),
     WIDTH_FIELDS(SHORT, short),
     WIDTH_FIELDS(INT, int),
@@ -83,10 +77,6 @@ struct fixed_answer {
     const void *value;
 };
 
-static const cl_name_version extensions[] = {DEVICE_EXTENSIONS(JET_NAME_VERSION)};
-static const cl_name_version extensions_with_spirv[] = {EXTENSIONS_WITH_SPIRV(JET_NAME_VERSION)};
-static const cl_name_version language_features[] = {JET_LANGUAGE_FEATURES(JET_NAME_VERSION)};
-static const size_t sub_group_sizes[] = {JET_SUB_GROUP_SIZES};
 static const cl_name_version language_versions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
     {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
@@ -117,7 +107,6 @@ static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DRIVER_VERSION, JET_VERSION),
     /* 2.0 would promise pipes and device-side enqueue; later versions are only listed. */
     ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
-    ARRAY(CL_DEVICE_OPENCL_C_FEATURES, language_features),
     /* The format has no way to say that nothing was submitted to Khronos. */
     ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     VALUE(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
@@ -147,7 +136,6 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_LUID_VALID, cl_bool, CL_FALSE),
     ARRAY(CL_DEVICE_LUID, (const cl_uchar[CL_LUID_SIZE]){0}),
     VALUE(CL_DEVICE_NODE_MASK, cl_uint, 0),
-    ARRAY(CL_DEVICE_SUB_GROUP_SIZES_INTEL, sub_group_sizes),
     VALUE(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
           CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
               CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
@@ -177,6 +165,24 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
     VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
 };
+
+#define ANSWER(param, member)                                                                                \
+    JET_INFO_LIST(CL_DEVICE_##param, struct jet_device_support, member.data, member.size)
+
+static cl_int reply_support(const struct jet_info_reply *reply, cl_device_id device, cl_device_info param)
+{
+    static const struct jet_info_field fields[] = {
+        JET_INFO_STRING(CL_DEVICE_EXTENSIONS, struct jet_device_support, extension_names),
+        JET_INFO_STRING(CL_DEVICE_IL_VERSION, struct jet_device_support, spirv_version_names),
+        ANSWER(EXTENSIONS_WITH_VERSION, extensions),
+        ANSWER(OPENCL_C_FEATURES, language_features),
+        ANSWER(ILS_WITH_VERSION, spirv_versions),
+        ANSWER(SPIRV_EXTENDED_INSTRUCTION_SETS, spirv_instruction_sets),
+        ANSWER(SPIRV_EXTENSIONS, spirv_extensions),
+        ANSWER(SPIRV_CAPABILITIES, spirv_capabilities),
+    };
+    return jet_info_lookup(reply, param, device->ops->support(), fields, JET_COUNT(fields));
+}
 
 static cl_int reply_partition_schemes(const struct jet_info_reply *reply, cl_device_id device)
 {
@@ -210,26 +216,24 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
     case CL_DEVICE_PLATFORM:
         return JET_REPLY(&reply, cl_platform_id, jet_platform());
     case CL_DEVICE_VERSION:
-        return jet_reply_string(&reply, jet_opencl_version_text());
+        return jet_reply_string(&reply, jet_opencl_version_text(device));
     case CL_DEVICE_NUMERIC_VERSION:
-        return JET_REPLY(&reply, cl_version, jet_opencl_version());
+        return JET_REPLY(&reply, cl_version, jet_opencl_version(device));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return jet_reply_bytes(&reply, language_versions,
                                sizeof language_versions -
-                                   (jet_has_opencl_3_1() ? 0 : sizeof language_versions[0]));
+                                   (jet_has_opencl_3_1(device) ? 0 : sizeof language_versions[0]));
     case CL_DEVICE_EXTENSIONS:
-        return jet_reply_string(&reply, jet_takes_spirv() ? JET_NAMES(EXTENSIONS_WITH_SPIRV)
-                                                          : JET_NAMES(DEVICE_EXTENSIONS));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return jet_takes_spirv()
-                   ? jet_reply_bytes(&reply, extensions_with_spirv, sizeof extensions_with_spirv)
-                   : jet_reply_bytes(&reply, extensions, sizeof extensions);
+    case CL_DEVICE_OPENCL_C_FEATURES:
     case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_ILS_WITH_VERSION:
+        return reply_support(&reply, device, param);
     case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
     case CL_DEVICE_SPIRV_EXTENSIONS:
     case CL_DEVICE_SPIRV_CAPABILITIES:
-        return jet_reply_about_spirv(&reply, param);
+        return device->ops->support()->newest_spirv ? reply_support(&reply, device, param)
+                                                    : jet_reply_unknown(&reply, param);
     case CL_DEVICE_UUID:
         return reply_uuid(&reply, device->info.name);
     case CL_DRIVER_UUID:
@@ -246,8 +250,6 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
                              CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return JET_REPLY(&reply, cl_uint, device->info.read_clock_frequency());
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return JET_REPLY(&reply, cl_uint, device->info.max_group_size / JET_MIN_SUB_GROUP_SIZE);
     case CL_DEVICE_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(device));
     case CL_DEVICE_PARENT_DEVICE:

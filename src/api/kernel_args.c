@@ -86,7 +86,7 @@ cl_int jet_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, cons
     case JET_ARG_LOCAL:
         if (value)
             return refuse(kernel, index, CL_INVALID_ARG_VALUE, "is local, so it takes a size and no value");
-        if (size == 0 && !jet_has_opencl_3_1())
+        if (size == 0 && !jet_has_opencl_3_1(kernel->context->devices[0]))
             return refuse(kernel, index, CL_INVALID_ARG_SIZE,
                           "is local, and needs a size above 0 before OpenCL 3.1");
         jet_kernel_set_local(kernel, index, size);

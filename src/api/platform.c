@@ -1,4 +1,5 @@
 #include "core/platform.h"
+#include "abi/extensions.h"
 #include "api/api.h"
 #include "api/versions.h"
 #include "core/device.h"
@@ -15,9 +16,9 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
     case CL_PLATFORM_PROFILE:
         return jet_reply_string(&reply, JET_PROFILE);
     case CL_PLATFORM_VERSION:
-        return jet_reply_string(&reply, jet_opencl_version_text());
+        return jet_reply_string(&reply, jet_opencl_version_text(jet_platform()->device));
     case CL_PLATFORM_NUMERIC_VERSION:
-        return JET_REPLY(&reply, cl_version, jet_opencl_version());
+        return JET_REPLY(&reply, cl_version, jet_opencl_version(jet_platform()->device));
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
         return jet_reply_string(&reply, "JetCL");

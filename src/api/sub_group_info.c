@@ -2,7 +2,6 @@
 #include "api/api.h"
 #include "api/info.h"
 #include "api/kernel.h"
-#include "compiler/sub_group_size.h"
 
 #include <string.h>
 
@@ -10,14 +9,9 @@ enum {
     MAX_DIMENSIONS = 3
 };
 
-static size_t sub_group_size(const struct jet_device_kernel *built)
-{
-    return built->info->required_sub_group_size ?: JET_DEFAULT_SUB_GROUP_SIZE;
-}
-
 static size_t count_sub_groups(const struct jet_device_kernel *built, size_t work_items)
 {
-    return work_items / sub_group_size(built) + (work_items % sub_group_size(built) != 0);
+    return work_items / built->sub_group_size + (work_items % built->sub_group_size != 0);
 }
 
 static cl_int reply_for_local_size(const struct jet_info_reply *reply, const struct jet_device_kernel *built,
@@ -29,7 +23,7 @@ static cl_int reply_for_local_size(const struct jet_info_reply *reply, const str
                           "the input must be a local size of 1 to 3 size_t");
     memcpy(local_size, input, input_size);
     if (param == CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE)
-        return JET_REPLY(reply, size_t, sub_group_size(built));
+        return JET_REPLY(reply, size_t, built->sub_group_size);
 
     size_t work_items = 1;
     for (size_t d = 0; d < MAX_DIMENSIONS; d++) {
@@ -48,7 +42,7 @@ static cl_int reply_local_size(const struct jet_info_reply *reply, const struct 
     memcpy(&count, input, sizeof count);
 
     size_t work_items =
-        count <= built->max_group_size / sub_group_size(built) ? count * sub_group_size(built) : 0;
+        count <= built->max_group_size / built->sub_group_size ? count * built->sub_group_size : 0;
     const uint32_t *required = built->info->required_group_size;
     bool allowed = !required[0] || (required[0] == work_items && required[1] == 1 && required[2] == 1);
     size_t possible = work_items > 0 && allowed;

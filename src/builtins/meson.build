@@ -6,8 +6,8 @@ builtin_sources = {'': files('work_item.cl'), 'math_': math_builtins, 'family_':
                    'image_': image_builtins, 'sub_group_': sub_group_builtins}
 
 language_features = ['-all']
-foreach line : import('fs').read('../compiler/features.h').split('\n')
-  if line.strip().startswith('X(')
+foreach line : import('fs').read('../abi/extensions.h').split('\n')
+  if line.strip().split('(')[0] in ['LANGUAGE', 'FEATURE']
     language_features += '+' + line.split('(')[1].split(',')[0]
   endif
 endforeach

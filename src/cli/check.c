@@ -16,8 +16,7 @@ static int check(int argc, char **argv)
     char **program = jet_cli_program(argc, argv);
 
     char temporary[PATH_MAX];
-    const char *folder = getenv("TMPDIR");
-    snprintf(temporary, sizeof temporary, "%s/jetcl-check-XXXXXX", folder && *folder ? folder : P_tmpdir);
+    snprintf(temporary, sizeof temporary, "%s/jetcl-check-XXXXXX", jet_setting(JET_SETTING_TEMPORARY_FOLDER));
     int log = output ? open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
                      : mkostemp(temporary, O_CLOEXEC);
     /* The program may change its folder. */
@@ -28,8 +27,8 @@ static int check(int argc, char **argv)
     if (!S_ISREG(file.st_mode))
         errx(JET_EXIT_FAILED, "%s is not a regular file", output);
 
-    jet_cli_set_variable("JETCL_CHECK", "1");
-    jet_cli_set_variable("JETCL_CHECK_LOG", path);
+    jet_cli_set(JET_SETTING_CHECK, "1");
+    jet_cli_set(JET_SETTING_CHECK_LOG, path);
     int status = jet_cli_run_and_wait(program);
     if (!output)
         unlink(path);

@@ -1,6 +1,8 @@
 /* The jetcl command. Each sub-command is one file, which defines jet_cli_NAME, and a line of this list. */
 #pragma once
 
+#include "support/settings.h"
+
 #include <getopt.h>
 
 // clang-format off
@@ -44,8 +46,8 @@ int jet_cli_next_option(int argc, char **argv, const char *letters, const struct
 const char *jet_cli_output_option(int argc, char **argv, const char *fallback);
 /* Exits with the message and a pointer to --help. */
 _Noreturn void jet_cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* setenv, which exits on failure. */
-void jet_cli_set_variable(const char *name, const char *value);
+/* Sets it for this process and its children. Exits on failure. */
+void jet_cli_set(enum jet_setting setting, const char *value);
 
 /* The absolute path of the libjetcl.so that belongs to this command. Exits if there is none. */
 const char *jet_cli_library(void);
@@ -62,6 +64,6 @@ int jet_cli_run_and_wait(char **program);
 _Noreturn void jet_cli_exit_like(int wait_status);
 
 struct jet_file_format;
-/* Runs the program with the file's path in `variable`, so that all its processes add to it. Ends like it. */
-_Noreturn void jet_cli_record(char **program, const char *variable, const char *path,
+/* Runs the program with the file's path in `setting`, so that all its processes add to it. Ends like it. */
+_Noreturn void jet_cli_record(char **program, enum jet_setting setting, const char *path,
                               const struct jet_file_format *format);

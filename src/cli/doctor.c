@@ -82,7 +82,7 @@ static void examine_registration(void)
 
     cl_uint count;
     const char *found = registered_library(loader, &count);
-    const char *folder = getenv("OCL_ICD_VENDORS");
+    const char *folder = jet_setting(JET_SETTING_VENDORS);
     char path[PATH_MAX], cure[PATH_MAX + 128];
     snprintf(cure, sizeof cure,
              folder ? "unset OCL_ICD_VENDORS, or name %s in an .icd file there"
@@ -125,10 +125,11 @@ static void examine_cpu(cl_platform_id platform, cl_device_id device)
 
 static void examine_settings(void)
 {
-    static const char *const slowing[] = {"JETCL_WIDTH", "JETCL_CPU", "JETCL_CHECK"};
+    static const enum jet_setting slowing[] = {JET_SETTING_WIDTH, JET_SETTING_CPU, JET_SETTING_CHECK};
     for (size_t i = 0; i < JET_COUNT(slowing); i++)
-        if (getenv(slowing[i]))
-            tell(WARNING, "environment", "unset it for full speed", "%s is set", slowing[i]);
+        if (jet_setting(slowing[i]))
+            tell(WARNING, "environment", "unset it for full speed", "%s is set",
+                 jet_setting_name(slowing[i]));
 }
 
 static void examine_cache(void)
@@ -211,7 +212,7 @@ static bool sleef_is_missing(void)
 static void examine_kernel(cl_platform_id platform, cl_device_id device)
 {
     static float results[TRIAL_SIZE];
-    jet_cli_set_variable("JETCL_CACHE", "0");
+    jet_cli_set(JET_SETTING_CACHE, "0");
     cl_int error = run_trial(platform, device, results);
     size_t wrong = 0;
     for (size_t i = 0; i < TRIAL_SIZE; i++)

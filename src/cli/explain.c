@@ -4,7 +4,6 @@
 #include "compiler/client/client.h"
 #include "compiler/client/process.h"
 #include "support/arith.h"
-#include "support/explaining.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -127,7 +126,7 @@ static int explain(int argc, char **argv)
 {
     struct request request = parse_options(argc, argv);
     jet_process_find_program(jet_cli_library());
-    jet_cli_set_variable(JET_EXPLAIN_VARIABLE, "1");
+    jet_cli_set(JET_SETTING_EXPLAIN, "1");
     struct jet_module *module = build(argv[optind], request.options);
 
     unsigned count = 0;

@@ -4,7 +4,7 @@
 static int graph(int argc, char **argv)
 {
     const char *path = jet_cli_output_option(argc, argv, "graph.dot");
-    jet_cli_record(jet_cli_program(argc, argv), "JETCL_GRAPH", path, &jet_dot_format);
+    jet_cli_record(jet_cli_program(argc, argv), JET_SETTING_GRAPH, path, &jet_dot_format);
 }
 
 const struct jet_cli_command jet_cli_graph = {

@@ -9,10 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-void jet_cli_set_variable(const char *name, const char *value)
+static void set_variable(const char *name, const char *value)
 {
     if (setenv(name, value, true) != 0)
         err(JET_EXIT_FAILED, "cannot set %s", name);
+}
+
+void jet_cli_set(enum jet_setting setting, const char *value)
+{
+    set_variable(jet_setting_name(setting), value);
 }
 
 const char *jet_cli_library(void)
@@ -40,7 +45,7 @@ void jet_cli_select_platform(void)
     /* ocl-icd takes a library in place of the vendors folder. Khronos's loader then finds no folder to read,
      * and takes the library from the second variable. */
     const char *library = jet_cli_library();
-    jet_cli_set_variable("OCL_ICD_VENDORS", library);
-    jet_cli_set_variable("OCL_ICD_FILENAMES", library);
+    jet_cli_set(JET_SETTING_VENDORS, library);
+    set_variable("OCL_ICD_FILENAMES", library);
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
 }

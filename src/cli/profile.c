@@ -29,7 +29,7 @@ static const struct jet_profile_table *share_table(void)
     /* A path reaches also those processes whose parents close all descriptors. */
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), descriptor);
-    jet_cli_set_variable(JET_PROFILE_VARIABLE, path);
+    jet_cli_set(JET_SETTING_PROFILE_TABLE, path);
     return table;
 }
 

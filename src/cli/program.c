@@ -76,14 +76,14 @@ void jet_cli_exit_like(int wait_status)
     exit(128 + number);
 }
 
-void jet_cli_record(char **program, const char *variable, const char *path,
+void jet_cli_record(char **program, enum jet_setting setting, const char *path,
                     const struct jet_file_format *format)
 {
     struct jet_shared_file file;
     const char *problem = jet_shared_file_open(&file, path, format);
     if (problem)
         errx(JET_EXIT_FAILED, "cannot write %s: %s", path, problem);
-    jet_cli_set_variable(variable, file.path);
+    jet_cli_set(setting, file.path);
 
     int status = jet_cli_run_and_wait(program);
     problem = jet_shared_file_add(&file, "", 0); /* mends the file, if a process was killed while writing */

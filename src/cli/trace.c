@@ -4,7 +4,7 @@
 static int trace(int argc, char **argv)
 {
     const char *path = jet_cli_output_option(argc, argv, "trace.json");
-    jet_cli_record(jet_cli_program(argc, argv), "JETCL_TRACE", path, &jet_trace_format);
+    jet_cli_record(jet_cli_program(argc, argv), JET_SETTING_TRACE, path, &jet_trace_format);
 }
 
 const struct jet_cli_command jet_cli_trace = {

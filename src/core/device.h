@@ -1,7 +1,8 @@
 /* The interface between the core and a device. A device embeds these structs in its own. */
 #pragma once
 
-#include "compiler/client/client.h"
+#include "compiler/module.h"
+#include "compiler/source.h"
 #include "core/device_info.h"
 #include "core/object.h"
 
@@ -12,6 +13,7 @@ struct jet_device_kernel {
     const struct jet_kernel_info *info;
     size_t max_group_size;
     size_t preferred_group_multiple;
+    size_t sub_group_size; /* in every launch */
 };
 
 /* An executable, as a device holds it. */
@@ -35,7 +37,14 @@ struct jet_device_ops {
     /* Lends the calling thread to commands that `awaited` follows in its queue. May return at any time. */
     void (*help)(cl_device_id device, cl_event awaited);
 
-    /* See compiler/client/client.h. */
+    /* It never changes. The first call may look for programs on the disk. */
+    const struct jet_device_support *(*support)(void);
+    /* For a device that takes SPIR-V. Fails with CL_INVALID_VALUE. */
+    cl_int (*validate_spirv)(const struct jet_bytes *spirv, struct jet_bytes *reason);
+    /* Sets a constant of a valid module. Fails with CL_INVALID_SPEC_ID or CL_INVALID_VALUE. */
+    cl_int (*specialize_spirv)(struct jet_bytes *spirv, uint32_t id, const void *value, size_t size);
+
+    /* These append to the log, and fail as clBuildProgram, clCompileProgram and clLinkProgram do. */
     cl_int (*build)(const struct jet_source *source, struct jet_module **module, struct jet_bytes *log);
     cl_int (*compile)(const struct jet_source *source, struct jet_module **module, struct jet_bytes *log);
     cl_int (*link)(const struct jet_module *const *inputs, size_t input_count, const char *options,
@@ -50,7 +59,9 @@ struct jet_device_ops {
     /* A group size that divides `global_size` in every dimension. */
     void (*choose_group_size)(cl_device_id device, const struct jet_device_kernel *kernel,
                               const size_t global_size[3], size_t group_size[3]);
-    /* Finds or compiles the code for a valid launch, and says whether the launch is brief. */
+    size_t launch_size;        /* of the device's struct that starts with a struct jet_kernel_event */
+    size_t local_argument_gap; /* unused bytes that it needs after each local argument */
+    /* Finds or compiles the code for a valid launch. Sets its units and width, and whether it is brief. */
     cl_int (*prepare_launch)(cl_device_id device, struct jet_kernel_event *launch);
 
     /* The kernel's hardware events, and those of each argument, which last as long as the build. They are

@@ -41,6 +41,9 @@ struct jet_device_info {
     size_t max_group_size;
     size_t max_group_sizes[3];
     size_t preferred_group_multiple;
+    cl_uint max_sub_groups;
+    const size_t *sub_group_sizes;
+    size_t sub_group_sizes_size; /* in bytes */
     struct jet_vector_widths preferred_widths;
     struct jet_vector_widths native_widths;
     cl_device_fp_config half_config;
@@ -66,4 +69,23 @@ struct jet_device_info {
     size_t printf_buffer_size;
 
     struct jet_image_limits images;
+};
+
+/* The answer to a query, whole. */
+struct jet_answer {
+    const void *data;
+    size_t size; /* in bytes */
+};
+
+/* A device's extensions and languages. Unlike the above, they depend on the programs that are installed. */
+struct jet_device_support {
+    const char *extension_names;
+    struct jet_answer extensions; /* of cl_name_version, as are the next two */
+    struct jet_answer language_features;
+    struct jet_answer spirv_versions;
+    const char *spirv_version_names;
+    cl_version newest_spirv; /* 0 if it takes none */
+    struct jet_answer spirv_instruction_sets;
+    struct jet_answer spirv_extensions;
+    struct jet_answer spirv_capabilities;
 };

@@ -1,6 +1,6 @@
 #include "core/graph.h"
 
-#include "core/commands/graph_event.h"
+#include "core/schedule.h"
 #include "core/watcher.h"
 
 #include <stdlib.h>
@@ -171,18 +171,4 @@ cl_int jet_graph_replace(struct jet_graph *graph, struct jet_replacement *change
     for (size_t i = 0; i < count; i++)
         release_command(changes[i].command);
     return done ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-}
-
-cl_int jet_graph_submit(struct jet_graph *graph, cl_command_queue queue, cl_command_type type,
-                        const struct jet_enqueue *how)
-{
-    pthread_mutex_lock(&graph->lock);
-    bool can_run = graph->schedule != NULL;
-    cl_event command = can_run ? jet_graph_event_create(queue, type, graph->schedule) : NULL;
-    if (command && command->id)
-        JET_TELL_WATCHER(graph_submitted, graph, command);
-    pthread_mutex_unlock(&graph->lock);
-    if (!command)
-        return can_run ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_OPERATION;
-    return jet_queue_enqueue(command, how);
 }

@@ -53,8 +53,3 @@ cl_int jet_graph_finalize(struct jet_graph *graph);
 /* Makes all the changes or none, for later submissions. Takes over the commands, also on failure,
  * and uses the list as scratch. */
 cl_int jet_graph_replace(struct jet_graph *graph, struct jet_replacement *changes, size_t count);
-
-/* Enqueues one command of that type, which runs every node. The queue has the graph's device.
- * Gives CL_INVALID_OPERATION unless the graph is final and has no empty node. */
-cl_int jet_graph_submit(struct jet_graph *graph, cl_command_queue queue, cl_command_type type,
-                        const struct jet_enqueue *how);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/image_view.h"
-#include "core/commands/transfer_event.h"
+#include "core/box.h"
 #include "core/memory.h"
 
 /* Every kind of image is a box. The layers of an array are its slices, and a size that the kind lacks is 1.

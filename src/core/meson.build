@@ -1,4 +1,5 @@
 core_sources = files(
+  'box.c',
   'commands/graph_event.c',
   'commands/kernel_event.c',
   'commands/map_event.c',

@@ -1,6 +1,6 @@
 /* The entry points of cl_jetcl_tools. */
 #include "api/command_buffer.h"
-#include "api/extensions.h"
+#include "api/extension_functions.h"
 #include "api/info.h"
 #include "core/device.h"
 #include "core/graph.h"

@@ -29,7 +29,7 @@ static void CL_CALLBACK write_graph(const cl_notice_jetcl *notice, void *unused)
 }
 
 const struct jet_tool jet_graph_tool = {
-    .variable = "JETCL_GRAPH",
+    .setting = JET_SETTING_GRAPH,
     .open = open_file,
     .kinds = CL_NOTICE_GRAPH_INSTANTIATED_JETCL,
     .callback = write_graph,

@@ -83,7 +83,7 @@ static void CL_CALLBACK take_notice(const cl_notice_jetcl *notice, void *unused)
 }
 
 const struct jet_tool jet_profile_tool = {
-    .variable = JET_PROFILE_VARIABLE,
+    .setting = JET_SETTING_PROFILE_TABLE,
     .open = map_table,
     .kinds = CL_NOTICE_COMMAND_ENDED_JETCL | CL_NOTICE_PROGRAM_BUILT_JETCL | CL_NOTICE_KERNEL_COMPILED_JETCL |
              CL_NOTICE_KERNEL_FOUND_IN_CACHE_JETCL,

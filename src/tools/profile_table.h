@@ -7,9 +7,6 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* Holds the path of the table. Only the jetcl command of the same build sets it. */
-#define JET_PROFILE_VARIABLE "JETCL_PROFILE_TABLE"
-
 enum {
     JET_PROFILE_ROWS = 1 << 13,
     JET_PROFILE_NAME_SIZE = 464,

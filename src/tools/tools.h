@@ -1,13 +1,15 @@
 /* The tools for unmodified programs. They know JetCL only by the notices of <jetcl/tools.h>. */
 #pragma once
 
+#include "support/settings.h"
+
 #include <jetcl/tools.h>
 
 /* Starts those that the environment asks for. */
 void jet_tools_start(void);
 
 struct jet_tool {
-    const char *variable; /* names its file */
+    enum jet_setting setting; /* names its file */
     /* Returns NULL, or why the tool cannot start. */
     const char *(*open)(const char *path);
     cl_notice_kind_jetcl kinds;

@@ -377,7 +377,7 @@ static const char *open_trace(const char *path)
 }
 
 const struct jet_tool jet_trace_tool = {
-    .variable = "JETCL_TRACE",
+    .setting = JET_SETTING_TRACE,
     .open = open_trace,
     .kinds = CL_NOTICE_COMMAND_ENQUEUED_JETCL | CL_NOTICE_COMMAND_STARTED_JETCL |
              CL_NOTICE_COMMAND_WORKED_ON_JETCL | CL_NOTICE_COMMAND_ENDED_JETCL |

@@ -2,6 +2,7 @@
 
 #include "compiler/client/file.h"
 #include "support/arith.h"
+#include "support/settings.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,11 +31,10 @@ struct entry {
 
 bool jet_cache_find_folder(char folder[JET_CACHE_FOLDER_SIZE])
 {
-    const char *setting = getenv("JETCL_CACHE");
-    if (setting && strcmp(setting, "0") == 0)
+    if (!jet_setting(JET_SETTING_CACHE))
         return false;
-    const char *cache_home = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
+    const char *cache_home = jet_setting(JET_SETTING_CACHE_HOME);
+    const char *home = jet_setting(JET_SETTING_HOME);
     if (cache_home && cache_home[0] == '/')
         return snprintf(folder, JET_CACHE_FOLDER_SIZE, "%s/jetcl", cache_home) < JET_CACHE_FOLDER_SIZE;
     return home && home[0] == '/' &&

@@ -6,10 +6,11 @@
 #include "compiler/client/process.h"
 #include "compiler/client/translator.h"
 #include "compiler/options.h"
-#include "support/checking.h"
-#include "support/explaining.h"
+#include "support/settings.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #ifdef __x86_64__
 #include <sys/platform/x86.h>
@@ -157,9 +158,10 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
     };
     /* Embedded headers lie over the working folder, and must be found before those in other folders. */
     struct jet_bytes options = {0};
-    jet_bytes_printf(
-        &options, "%s%s%s%s", source->header_count ? "-I. " : "", jet_is_checking() ? "-gembed-source " : "",
-        jet_explain_setting() ? "-gline-tables-only " : "", source->options ? source->options : "");
+    jet_bytes_printf(&options, "%s%s%s%s", source->header_count ? "-I. " : "",
+                     jet_setting(JET_SETTING_CHECK) ? "-gembed-source " : "",
+                     jet_setting(JET_SETTING_EXPLAIN) ? "-gline-tables-only " : "",
+                     source->options ? source->options : "");
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);
     const struct jet_translator *translator = jet_translator();
@@ -218,10 +220,10 @@ cl_int jet_compiler_link(const struct jet_module *const *inputs, size_t input_co
 
 struct jet_emit_order jet_order_from_environment(void)
 {
-    const char *width = getenv("JETCL_WIDTH");
-    const char *cpu = getenv("JETCL_CPU");
+    const char *width = jet_setting(JET_SETTING_WIDTH);
+    const char *cpu = jet_setting(JET_SETTING_CPU);
     struct jet_emit_order order = {.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0,
-                                   .checked = jet_is_checking()};
+                                   .checked = jet_setting(JET_SETTING_CHECK) != NULL};
     snprintf(order.cpu, sizeof order.cpu, "%s", cpu ? cpu : "");
     return order;
 }

@@ -6,21 +6,7 @@
 
 #include "compiler/abi.h"
 #include "compiler/module.h"
-
-struct jet_embedded_header {
-    const char *name;
-    const char *text;
-    size_t size;
-};
-
-struct jet_source {
-    const char *text;
-    size_t size;
-    const char *options;
-    const struct jet_embedded_header *headers;
-    size_t header_count;
-    bool is_spirv; /* that jet_compiler_validate has passed; otherwise it is OpenCL C */
-};
+#include "compiler/source.h"
 
 /* For SPIR-V that jet_spirv_check has passed. Fails with CL_INVALID_VALUE. */
 cl_int jet_compiler_validate(const struct jet_bytes *spirv, struct jet_bytes *log);

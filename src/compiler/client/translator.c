@@ -2,6 +2,7 @@
 
 #include "compiler/client/file.h"
 #include "compiler/client/process.h"
+#include "support/settings.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -64,7 +65,7 @@ static bool take_our_own(int release)
 
 static bool take_newest(void)
 {
-    const char *folders = secure_getenv("PATH");
+    const char *folders = jet_setting(JET_SETTING_PATH);
     for (int release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--) {
         if (take_our_own(release) || take_from(folders, release) || take_from("/usr/bin", release))
             return true;
@@ -74,8 +75,8 @@ static bool take_newest(void)
 
 static void find(void)
 {
-    const char *chosen = secure_getenv("JETCL_LLVM_SPIRV");
-    if (!(chosen && *chosen ? take_named(chosen) : take_newest()))
+    const char *chosen = jet_setting(JET_SETTING_LLVM_SPIRV);
+    if (!(chosen ? take_named(chosen) : take_newest()))
         path[0] = '\0';
 }
 

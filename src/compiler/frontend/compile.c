@@ -1,4 +1,4 @@
-#include "compiler/features.h"
+#include "abi/extensions.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/portable.h"
 #include "compiler/source_file.h"

@@ -136,7 +136,8 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
     return true;
 }
 
-cl_event jet_graph_event_create(cl_command_queue queue, cl_command_type type, struct jet_schedule *schedule)
+/* Returns NULL without memory. */
+static cl_event create_submission(cl_command_queue queue, cl_command_type type, struct jet_schedule *schedule)
 {
     static const struct jet_event_ops ops = {
         .begin = arm_steps, .finish = finish_submission, .describe = describe_submission};
@@ -155,4 +156,18 @@ cl_event jet_graph_event_create(cl_command_queue queue, cl_command_type type, st
         }
     }
     return &whole->base;
+}
+
+cl_int jet_graph_submit(struct jet_graph *graph, cl_command_queue queue, cl_command_type type,
+                        const struct jet_enqueue *how)
+{
+    pthread_mutex_lock(&graph->lock);
+    bool can_run = graph->schedule != NULL;
+    cl_event command = can_run ? create_submission(queue, type, graph->schedule) : NULL;
+    if (command && command->id)
+        JET_TELL_WATCHER(graph_submitted, graph, command);
+    pthread_mutex_unlock(&graph->lock);
+    if (!command)
+        return can_run ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_OPERATION;
+    return jet_queue_enqueue(command, how);
 }

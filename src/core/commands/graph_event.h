@@ -3,8 +3,10 @@
 
 #include "core/schedule.h"
 
-/* Returns NULL without memory. */
-cl_event jet_graph_event_create(cl_command_queue queue, cl_command_type type, struct jet_schedule *schedule);
+/* Enqueues one command of that type, which runs every node. The queue has the graph's device.
+ * Gives CL_INVALID_OPERATION unless the graph is final and has no empty node. */
+cl_int jet_graph_submit(struct jet_graph *graph, cl_command_queue queue, cl_command_type type,
+                        const struct jet_enqueue *how);
 
 /* How a device does units of a recorded command. `worker` is its own. */
 typedef cl_int (*jet_run_recorded_fn)(cl_event command, size_t first, size_t count, void *worker);

@@ -5,6 +5,7 @@
 #include "core/queue.h"
 #include "support/arith.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 static void finish_launch(cl_event event)
@@ -165,8 +166,8 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
         if (info->args[i].kind == JET_ARG_LOCAL) {
             struct jet_local_argument local = {launch->local_argument_size, arg->local_size};
             memcpy(launch->args + info->args[i].offset, &local, sizeof local);
-            launch->local_argument_size +=
-                jet_round_up(arg->local_size + JET_LOCAL_ARGUMENT_GAP, JET_STORAGE_ALIGNMENT);
+            launch->local_argument_size += jet_round_up(
+                arg->local_size + launch->base.queue->device->ops->local_argument_gap, JET_STORAGE_ALIGNMENT);
         } else if (arg->memory) {
             jet_retain(arg->memory);
             launch->memories[i] = arg->memory;
@@ -243,14 +244,16 @@ cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_comm
     if (!device_kernel)
         return refuse_unbuilt(kernel);
 
+    size_t args_offset = jet_round_up(queue->device->ops->launch_size, alignof(max_align_t));
     size_t block_size = jet_round_up(kernel->info->arg_block_size, sizeof(cl_mem));
-    size_t size = sizeof(struct jet_kernel_event) + block_size + kernel->info->arg_count * sizeof(cl_mem);
+    size_t size = args_offset + block_size + kernel->info->arg_count * sizeof(cl_mem);
     struct jet_kernel_event *launch = jet_command_create(size, &kernel_event_ops, queue, type);
     if (!launch)
         return CL_OUT_OF_HOST_MEMORY;
     jet_retain(kernel);
     launch->kernel = kernel;
     launch->device_kernel = device_kernel;
+    launch->args = (char *)launch + args_offset;
     launch->memories = (cl_mem *)(launch->args + block_size);
 
     cl_int error = set_up(launch, request);

@@ -4,14 +4,6 @@
 #include "core/event.h"
 #include "core/kernel.h"
 
-#include <jetcl/hardware_events.h>
-#include <stdalign.h>
-
-enum {
-    /* Unused bytes after each local argument, so that a device may move whole vectors near its ends. */
-    JET_LOCAL_ARGUMENT_GAP = 128,
-};
-
 /* An NDRange as the application gives it. `offset` and `local_size` may be NULL. */
 struct jet_range_request {
     cl_uint dimensions;
@@ -30,23 +22,16 @@ struct jet_range {
     bool uniform; /* the local size divides the global size */
 };
 
-/* Its units are its tiles, numbered with dimension 0 running fastest. */
+/* A device embeds it in a struct of its own, and says what its units are. */
 struct jet_kernel_event {
     struct _cl_event base;
     cl_kernel kernel;
     struct jet_device_kernel *device_kernel;
     struct jet_range range;
     size_t local_argument_size; /* bytes that the local arguments take, with padding */
-    /* The device's choices. A tile is a work-group, or any box if the kernel cannot tell the difference. */
-    void *code;
-    uint32_t width; /* work-items that run as one */
-    cl_hardware_event_set_jetcl events;
-    size_t local_memory_size;
-    size_t private_memory_size;
-    size_t tile_size[3];
-    size_t tile_count[3];
-    cl_mem *memories;        /* per argument: the retained object, or NULL */
-    alignas(16) char args[]; /* a snapshot of the kernel's argument block */
+    uint32_t width;             /* work-items that run as one, for tools */
+    char *args;                 /* a snapshot of the kernel's argument block */
+    cl_mem *memories;           /* per argument: the retained object, or NULL */
 };
 
 /* Checks everything about the launch but the handles, and prepares its code. */

@@ -1,11 +1,14 @@
 #include "devices/cpu/cpu_device.h"
 
+#include "compiler/client/client.h"
+#include "compiler/spirv/words.h"
 #include "core/commands/graph_event.h"
 #include "core/context.h"
 #include "core/platform.h"
 #include "core/watcher.h"
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/info.h"
+#include "devices/cpu/languages.h"
 #include "devices/cpu/launch.h"
 #include "devices/cpu/partition.h"
 #include "devices/cpu/tiling.h"
@@ -69,6 +72,9 @@ static const struct jet_device_ops cpu_ops = {
     .submit = submit,
     .run_here = run_here,
     .help = help,
+    .support = jet_cpu_support,
+    .validate_spirv = jet_cpu_validate_spirv,
+    .specialize_spirv = jet_spirv_specialize,
     .build = jet_compiler_build,
     .compile = jet_compiler_compile,
     .link = jet_compiler_link,
@@ -78,6 +84,8 @@ static const struct jet_device_ops cpu_ops = {
     .unload_program = jet_cpu_unload_program,
     .find_kernel = jet_cpu_find_kernel,
     .choose_group_size = jet_choose_group_size,
+    .launch_size = sizeof(struct jet_cpu_launch),
+    .local_argument_gap = JET_SCRATCH_PADDING,
     .prepare_launch = jet_prepare_launch,
     .find_events = jet_cpu_find_events,
     .affinity_domains = jet_cpu_affinity_domains,

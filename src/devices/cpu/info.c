@@ -1,6 +1,7 @@
 #include "devices/cpu/info.h"
 
 #include "compiler/bounds.h"
+#include "compiler/sub_group_size.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/system_files.h"
@@ -131,6 +132,7 @@ static void describe_arithmetic(struct jet_device_info *info)
 
 void jet_cpu_describe(struct jet_device_info *info, cl_uint compute_units)
 {
+    static const size_t sub_group_sizes[] = {JET_SUB_GROUP_SIZES};
     *info = (struct jet_device_info){
         .type = CL_DEVICE_TYPE_CPU,
         /* Programs that see a maker's name here assume that maker's runtime. */
@@ -139,6 +141,9 @@ void jet_cpu_describe(struct jet_device_info *info, cl_uint compute_units)
         .compute_units = compute_units,
         .max_group_size = JET_CPU_MAX_GROUP_SIZE,
         .max_group_sizes = {JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE},
+        .max_sub_groups = JET_CPU_MAX_GROUP_SIZE / JET_MIN_SUB_GROUP_SIZE,
+        .sub_group_sizes = sub_group_sizes,
+        .sub_group_sizes_size = sizeof sub_group_sizes,
         .execution_capabilities = CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL,
         .images =
             {

@@ -8,6 +8,8 @@
 #include "support/arith.h"
 #include "support/clock.h"
 
+#include <jetcl/hardware_events.h>
+#include <stdalign.h>
 #include <string.h>
 
 enum {
@@ -19,19 +21,17 @@ enum {
     MAX_GROUP_PRIVATE_SIZE = 1 << 30,
 };
 
-_Static_assert(JET_LOCAL_ARGUMENT_GAP - JET_SCRATCH_PADDING >= 0, "compiled code relies on the gap");
-
-static size_t local_memory_size(const struct jet_kernel_event *launch)
+static size_t local_memory_size(const struct jet_cpu_launch *launch)
 {
-    const struct jet_variant *variant = launch->code;
+    const struct jet_variant *variant = launch->variant;
     size_t alignment = variant->traits.alignment;
-    return (variant->traits.local_size + launch->local_argument_size + alignment - 1) & -alignment;
+    return (variant->traits.local_size + launch->base.local_argument_size + alignment - 1) & -alignment;
 }
 
-static size_t private_memory_size(const struct jet_kernel_event *launch)
+static size_t private_memory_size(const struct jet_cpu_launch *launch)
 {
-    const struct jet_kernel_traits *traits = &((const struct jet_variant *)launch->code)->traits;
-    const size_t *local_size = launch->range.local_size;
+    const struct jet_kernel_traits *traits = &launch->variant->traits;
+    const size_t *local_size = launch->base.range.local_size;
     size_t slots = 1;
     for (unsigned d = 0; d < 3; d++) {
         size_t multiple = d == traits->lane_dimension ? traits->lanes : 1;
@@ -48,9 +48,9 @@ static bool uses_scratch(const struct jet_kernel_traits *traits)
             CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_READ) | CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_WRITE));
 }
 
-static bool is_brief(const struct jet_kernel_event *launch, const struct jet_kernel_traits *traits)
+static bool is_brief(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
 {
-    const size_t *size = launch->range.global_size;
+    const size_t *size = launch->base.range.global_size;
     size_t work_items = size[0] * size[1] * size[2];
     return traits->bounded_cost > 0 && traits->alignment == JET_STORAGE_ALIGNMENT &&
            work_items <= BRIEF_COST && work_items * traits->bounded_cost <= BRIEF_COST &&
@@ -58,46 +58,46 @@ static bool is_brief(const struct jet_kernel_event *launch, const struct jet_ker
             launch->local_memory_size + launch->private_memory_size <= BRIEF_SCRATCH_SIZE);
 }
 
-static cl_int check_private_size(const struct jet_kernel_event *launch, size_t size, size_t limit,
+static cl_int check_private_size(const struct jet_cpu_launch *launch, size_t size, size_t limit,
                                  const char *owner)
 {
     if (size <= limit)
         return CL_SUCCESS;
-    return jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES,
+    return jet_refuse(launch->base.base.context, CL_OUT_OF_RESOURCES,
                       "kernel '%s' needs %zu bytes of private memory per %s, above the limit of %zu MiB",
-                      launch->device_kernel->info->name, size, owner, limit >> 20);
+                      launch->base.device_kernel->info->name, size, owner, limit >> 20);
 }
 
-static cl_int find_code(struct jet_kernel_event *launch)
+static cl_int find_code(struct jet_cpu_launch *launch)
 {
     struct jet_variant *variant = NULL;
-    cl_int error = check_private_size(launch, launch->device_kernel->info->private_size,
+    cl_int error = check_private_size(launch, launch->base.device_kernel->info->private_size,
                                       MAX_ITEM_PRIVATE_SIZE, "work-item");
     if (error == CL_SUCCESS)
-        error = jet_find_variant(launch, &variant);
+        error = jet_find_variant(&launch->base, &variant);
     if (error != CL_SUCCESS)
         return error;
-    launch->code = variant;
+    launch->variant = variant;
     launch->local_memory_size = local_memory_size(launch);
     launch->private_memory_size = private_memory_size(launch);
     return check_private_size(launch, launch->private_memory_size, MAX_GROUP_PRIVATE_SIZE, "work-group");
 }
 
-cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
+cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
 {
+    struct jet_cpu_launch *launch = (struct jet_cpu_launch *)event;
     cl_int error = find_code(launch);
     if (error != CL_SUCCESS)
         return error;
-    const struct jet_variant *variant = launch->code;
-    launch->width = jet_variant_width(variant);
-    launch->events = variant->traits.events;
-    launch->base.brief = !variant->checks && is_brief(launch, &variant->traits);
+    const struct jet_variant *variant = launch->variant;
+    event->width = jet_variant_width(variant);
+    event->base.brief = !variant->checked.table && is_brief(launch, &variant->traits);
 
-    const struct jet_range *range = &launch->range;
+    const struct jet_range *range = &event->range;
     if (!variant->traits.ignores_groups) {
         memcpy(launch->tile_size, range->local_size, sizeof launch->tile_size);
         memcpy(launch->tile_count, range->group_count, sizeof launch->tile_count);
-    } else if (launch->base.brief) {
+    } else if (event->base.brief) {
         memcpy(launch->tile_size, range->global_size, sizeof launch->tile_size);
         launch->tile_count[0] = launch->tile_count[1] = launch->tile_count[2] = 1;
     } else {
@@ -106,7 +106,7 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *launch)
         for (int d = 0; d < 3; d++)
             launch->tile_count[d] = jet_divide_up(range->global_size[d], launch->tile_size[d]);
     }
-    launch->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
+    event->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
     return CL_SUCCESS;
 }
 
@@ -121,10 +121,11 @@ static char *reserve(struct jet_scratch *scratch, size_t size)
     return scratch->storage.data;
 }
 
-static void run_tiles(const struct jet_kernel_event *launch, struct jet_launch *call, size_t first,
+static void run_tiles(const struct jet_kernel_event *event, struct jet_launch *call, size_t first,
                       size_t count)
 {
-    const struct jet_variant *variant = launch->code;
+    const struct jet_cpu_launch *launch = (const struct jet_cpu_launch *)event;
+    const struct jet_variant *variant = launch->variant;
     const size_t *tile_count = launch->tile_count;
     size_t row = first < tile_count[0] ? 0 : first / tile_count[0];
     call->first_tile[0] = first - row * tile_count[0];
@@ -142,13 +143,14 @@ static void run_tiles(const struct jet_kernel_event *launch, struct jet_launch *
     }
 }
 
-cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_t count,
+cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t count,
                       struct jet_scratch *scratch)
 {
-    const struct jet_kernel_info *info = launch->device_kernel->info;
-    const struct jet_range *range = &launch->range;
+    const struct jet_cpu_launch *launch = (const struct jet_cpu_launch *)event;
+    const struct jet_kernel_info *info = event->device_kernel->info;
+    const struct jet_range *range = &event->range;
     struct jet_launch call;
-    call.args = launch->args;
+    call.args = event->args;
     call.local_memory_size = launch->local_memory_size;
     call.private_memory_size = launch->private_memory_size;
     call.dimensions = range->dimensions;
@@ -161,16 +163,17 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     }
 
     alignas(JET_STORAGE_ALIGNMENT) char on_stack[BRIEF_SCRATCH_SIZE];
-    struct jet_variant *variant = launch->code;
+    struct jet_variant *variant = launch->variant;
     size_t alignment = variant->traits.alignment;
     size_t size = call.local_memory_size + call.private_memory_size + alignment - JET_STORAGE_ALIGNMENT;
-    if (variant->checks)
-        size += jet_checked_scratch_size(launch, &call);
-    char *memory =
-        scratch && (variant->checks || uses_scratch(&variant->traits)) ? reserve(scratch, size) : on_stack;
+    if (variant->checked.table)
+        size += jet_checked_scratch_size(event, &variant->checked, &call);
+    char *memory = scratch && (variant->checked.table || uses_scratch(&variant->traits))
+                       ? reserve(scratch, size)
+                       : on_stack;
     if (!memory)
         return jet_refuse(
-            launch->base.context, CL_OUT_OF_RESOURCES,
+            event->base.context, CL_OUT_OF_RESOURCES,
             "the system refused the %zu bytes of local and private memory that kernel '%s' needs", size,
             info->name);
     memory += -(uintptr_t)memory & (alignment - 1);
@@ -181,10 +184,10 @@ cl_int jet_run_launch(const struct jet_kernel_event *launch, size_t first, size_
     bool is_timed = atomic_load_explicit(&variant->last_values, memory_order_relaxed) != 0;
     uint64_t start = is_timed ? jet_clock_ns() : 0;
     cl_int status = CL_COMPLETE;
-    if (variant->checks)
-        status = jet_run_checked(launch, &call, first, count, run_tiles);
+    if (variant->checked.table)
+        status = jet_run_checked(event, &variant->checked, &call, first, count, run_tiles);
     else
-        run_tiles(launch, &call, first, count);
+        run_tiles(event, &call, first, count);
     if (is_timed)
         atomic_fetch_add_explicit(&variant->busy_ns, jet_clock_ns() - start, memory_order_relaxed);
     jet_leave_float_mode(mode);

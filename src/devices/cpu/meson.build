@@ -10,6 +10,7 @@ cpu_sources = files(
   'debugger.c',
   'info.c',
   'job.c',
+  'languages.c',
   'launch.c',
   'launch_facts.c',
   'loader.c',

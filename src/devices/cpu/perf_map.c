@@ -3,6 +3,7 @@
 #include "compiler/abi.h"
 #include "support/bytes.h"
 #include "support/descriptor.h"
+#include "support/settings.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -62,8 +63,7 @@ static void watch_forks(void)
 
 void jet_show_to_perf(struct jet_linked_object *linked)
 {
-    const char *setting = secure_getenv("JETCL_PERF");
-    if (!setting || !*setting || strcmp(setting, "0") == 0)
+    if (!jet_setting(JET_SETTING_PERF))
         return;
     const char *entry = jet_orc_find_name(linked, JET_ENTRY_PREFIX);
     struct listed *listed = entry ? calloc(1, sizeof *listed) : NULL;

@@ -1,12 +1,14 @@
 #include "devices/cpu/variants.h"
 
+#include "compiler/client/client.h"
+#include "compiler/sub_group_size.h"
 #include "core/context.h"
 #include "core/watcher.h"
 #include "devices/cpu/launch_facts.h"
 #include "devices/cpu/loader.h"
 #include "support/arith.h"
 #include "support/clock.h"
-#include "support/explaining.h"
+#include "support/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,7 +54,7 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
     pthread_mutex_init(&program->variables_lock, NULL);
 
     program->order = jet_order_from_environment();
-    const char *explains = jet_explain_setting();
+    const char *explains = jet_setting(JET_SETTING_EXPLAIN);
     if (explains)
         program->report = strcmp(explains, "json") == 0 ? JET_PRODUCT_JSON_REPORT : JET_PRODUCT_REPORT;
 
@@ -65,8 +67,12 @@ struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struc
         while (group_size / 2 >= jet_max(required, 1) &&
                info->private_size > GROUP_PRIVATE_BUDGET / group_size)
             group_size /= 2;
-        kernel->base =
-            (struct jet_device_kernel){info, group_size, jet_min(PREFERRED_GROUP_MULTIPLE, group_size)};
+        kernel->base = (struct jet_device_kernel){
+            .info = info,
+            .max_group_size = group_size,
+            .preferred_group_multiple = jet_min(PREFERRED_GROUP_MULTIPLE, group_size),
+            .sub_group_size = info->required_sub_group_size ?: JET_DEFAULT_SUB_GROUP_SIZE,
+        };
         kernel->program = program;
         pthread_mutex_init(&kernel->compile_lock, NULL);
     }
@@ -169,11 +175,11 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
         .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
         .fell_back = falls_back,
         .from_cache = from_cache,
-        .checks = jet_orc_find(object, JET_CHECKS_SYMBOL),
-        .reported = &kernel->reported,
+        .checked = {.table = jet_orc_find(object, JET_CHECKS_SYMBOL), .reported = &kernel->reported},
         .object = object,
         .older = atomic_load(list),
     };
+    variant->checked.local_size = variant->traits.local_size;
     if (variant->traits.any_local_size)
         memset(variant->facts.local_size, 0, sizeof variant->facts.local_size);
     atomic_store(list, variant);

@@ -11,8 +11,7 @@ struct jet_variant {
     struct jet_kernel_traits traits;
     bool fell_back; /* vectorizing failed */
     bool from_cache;
-    const struct jet_check_table *checks; /* NULL unless it is checked */
-    struct jet_reported_faults *reported;
+    struct jet_checked_code checked;
     struct jet_linked_object *object;
     struct jet_variant *older;
 

@@ -27,7 +27,7 @@ static bool writes(const struct access *access)
 static bool is_in_scratch(const struct jet_checked_run *run, uintptr_t address)
 {
     return address >= (uintptr_t)run->call->launch.local_memory &&
-           address < run->call->shadow + run->table->plane_count * run->call->plane_size;
+           address < run->call->shadow + run->code->table->plane_count * run->call->plane_size;
 }
 
 /* Host memory may start where a buffer in it ends, or where a page does. */

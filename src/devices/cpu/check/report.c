@@ -1,8 +1,8 @@
 #include "devices/cpu/check/report.h"
 
 #include "core/context.h"
-#include "devices/cpu/variants.h"
 #include "support/arith.h"
+#include "support/settings.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -14,8 +14,7 @@
 bool jet_is_news(const struct jet_checked_run *run, enum jet_fault_kind kind, uint32_t place,
                  uint32_t other_place)
 {
-    const struct jet_variant *variant = run->launch->code;
-    struct jet_bytes *keys = &variant->reported->keys;
+    struct jet_bytes *keys = &run->code->reported->keys;
     uint32_t key[] = {kind, (uint32_t)jet_min(place, other_place), (uint32_t)jet_max(place, other_place)};
     bool is_news = true;
     pthread_mutex_lock(&run->launch->base.context->lock);
@@ -32,7 +31,7 @@ bool jet_is_news(const struct jet_checked_run *run, enum jet_fault_kind kind, ui
 static const struct jet_source_place *find_place(const struct jet_report *report, uint32_t number)
 {
     static const struct jet_source_place nowhere;
-    const struct jet_check_table *table = report->run->table;
+    const struct jet_check_table *table = report->run->code->table;
     return number < table->place_count ? &table->places[number] : &nowhere;
 }
 
@@ -142,8 +141,8 @@ void jet_deliver_report(struct jet_report *report)
                            ? "error: a kernel has a fault, and there is no memory to say more\n"
                            : jet_bytes_text(&report->text);
     fputs(text, stderr);
-    const char *log = secure_getenv("JETCL_CHECK_LOG");
-    if (log && *log)
+    const char *log = jet_setting(JET_SETTING_CHECK_LOG);
+    if (log)
         append_to_log(log, text);
     jet_refuse(report->run->launch->base.context, CL_OUT_OF_RESOURCES, "%.*s", (int)strlen(text) - 1, text);
     jet_bytes_free(&report->text);

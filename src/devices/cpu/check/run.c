@@ -1,6 +1,5 @@
 #include "devices/cpu/check/run.h"
 
-#include "devices/cpu/variants.h"
 #include "support/arith.h"
 
 #include <string.h>
@@ -31,16 +30,16 @@ static size_t header_size(const struct jet_kernel_event *launch)
     return jet_round_up(call_size(launch) + spans, SHADOW_ALIGNMENT);
 }
 
-size_t jet_checked_scratch_size(const struct jet_kernel_event *launch, const struct jet_launch *call)
+size_t jet_checked_scratch_size(const struct jet_kernel_event *launch, const struct jet_checked_code *code,
+                                const struct jet_launch *call)
 {
-    const struct jet_variant *variant = launch->code;
     return SHADOW_ALIGNMENT + header_size(launch) +
-           variant->checks->plane_count * JET_SHADOW_SCALE * call->local_memory_size;
+           code->table->plane_count * JET_SHADOW_SCALE * call->local_memory_size;
 }
 
 void jet_clear_shadows(const struct jet_checked_run *run)
 {
-    memset((void *)run->call->shadow, 0, run->table->plane_count * run->call->plane_size);
+    memset((void *)run->call->shadow, 0, run->code->table->plane_count * run->call->plane_size);
 }
 
 void jet_count_fault(struct jet_checked_run *run, size_t weight)
@@ -71,21 +70,20 @@ static void run_until_abandoned(struct jet_checked_run *run, size_t first, size_
         run_tiles(run->launch, &run->call->launch, first, count);
 }
 
-cl_int jet_run_checked(const struct jet_kernel_event *launch, const struct jet_launch *call, size_t first,
-                       size_t count, jet_tile_runner run_tiles)
+cl_int jet_run_checked(const struct jet_kernel_event *launch, const struct jet_checked_code *code,
+                       const struct jet_launch *call, size_t first, size_t count, jet_tile_runner run_tiles)
 {
-    const struct jet_variant *variant = launch->code;
     char *memory =
         (char *)jet_round_up((uintptr_t)call->private_memory + call->private_memory_size, SHADOW_ALIGNMENT);
     struct jet_checked_run run = {.launch = launch,
-                                  .table = variant->checks,
+                                  .code = code,
                                   .call = (struct jet_checked_launch *)memory,
                                   .arguments = (struct jet_span *)(memory + call_size(launch))};
     *run.call = (struct jet_checked_launch){.launch = *call,
                                             .shadow = (uintptr_t)memory + header_size(launch),
                                             .plane_size = JET_SHADOW_SCALE * call->local_memory_size};
     describe_arguments(&run);
-    memset(call->local_memory, 0, variant->traits.local_size);
+    memset(call->local_memory, 0, code->local_size);
     jet_clear_shadows(&run);
 
     /* A callback that hears of a fault may run a kernel of its own. */

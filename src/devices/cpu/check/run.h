@@ -35,7 +35,7 @@ enum {
 
 struct jet_checked_run {
     const struct jet_kernel_event *launch;
-    const struct jet_check_table *table;
+    const struct jet_checked_code *code;
     struct jet_checked_launch *call;
     struct jet_span *arguments;
     /* The allocations and mappings that were found last. */

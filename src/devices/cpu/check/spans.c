@@ -3,7 +3,6 @@
 
 #include "core/memory.h"
 #include "core/svm.h"
-#include "devices/cpu/variants.h"
 #include "support/arith.h"
 
 #include <string.h>
@@ -68,10 +67,9 @@ struct jet_span jet_span_of_argument(struct jet_checked_run *run, uint32_t index
     cl_mem memory = launch->memories[index];
     struct jet_span span = {.kind = JET_VALUE_SPAN, .size = arg->size};
     if (arg->kind == JET_ARG_LOCAL) {
-        const struct jet_variant *variant = launch->code;
         struct jet_local_argument local;
         memcpy(&local, value, sizeof local);
-        uintptr_t first = (uintptr_t)run->call->launch.local_memory + variant->traits.local_size;
+        uintptr_t first = (uintptr_t)run->call->launch.local_memory + run->code->local_size;
         span = (struct jet_span){JET_LOCAL_BLOCK, first + local.offset, .size = local.size};
     } else if (arg->kind == JET_ARG_POINTER && memory) {
         span =
@@ -97,10 +95,10 @@ struct jet_span jet_span_of_object(const struct jet_checked_run *run, uint32_t o
     if (index < arg_count)
         return run->arguments[index];
     /* Work-items that have missed a barrier may have any number. */
-    if (index - arg_count >= run->table->variable_count)
+    if (index - arg_count >= run->code->table->variable_count)
         return (struct jet_span){.kind = JET_NO_OBJECT};
 
-    const struct jet_variable *variable = &run->table->variables[index - arg_count];
+    const struct jet_variable *variable = &run->code->table->variables[index - arg_count];
     uintptr_t start = variable->space == JET_LOCAL_VARIABLE
                           ? (uintptr_t)run->call->launch.local_memory + variable->local_offset
                           : (uintptr_t)variable->address;
@@ -118,7 +116,7 @@ bool jet_find_known_span(struct jet_checked_run *run, uintptr_t address, size_t 
                          struct jet_span *span)
 {
     const struct jet_launch *call = &run->call->launch;
-    size_t count = run->launch->device_kernel->info->arg_count + run->table->variable_count;
+    size_t count = run->launch->device_kernel->info->arg_count + run->code->table->variable_count;
     for (uint32_t i = 0; i < count; i++) {
         *span = jet_span_of_object(run, JET_FIRST_ARGUMENT_OBJECT + i);
         if (suits(span, address, length, writes))

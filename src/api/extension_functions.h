@@ -1,4 +1,4 @@
-/* The extensions of the host API, and their functions. Those of OpenCL C are in compiler/features.h. */
+/* The functions of the extensions in abi/extensions.h. */
 #pragma once
 
 #include "api/command_buffer_functions.h"
@@ -7,21 +7,6 @@
 #include <jetcl/cl_3_1.h>
 #include <jetcl/timer.h>
 #include <jetcl/tools.h>
-
-/* As X(name, major, minor, patch). The platform and every device report them. */
-#define JET_API_EXTENSIONS(X)                                                                                \
-    X(cl_ext_buffer_device_address, 1, 0, 2)                                                                 \
-    X(cl_intel_unified_shared_memory, 1, 2, 0)                                                               \
-    X(cl_jetcl_hardware_events, 1, 0, 0)                                                                     \
-    X(cl_jetcl_timer_event, 1, 0, 0)                                                                         \
-    X(cl_khr_command_buffer, 0, 9, 8)                                                                        \
-    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                       \
-    X(cl_jetcl_tools, 1, 0, 0)                                                                               \
-    X(cl_khr_create_command_queue, 1, 0, 0)                                                                  \
-    X(cl_khr_device_uuid, 1, 0, 0)                                                                           \
-    X(cl_khr_icd, 1, 0, 0)                                                                                   \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                   \
-    X(cl_khr_suggested_local_work_size, 1, 0, 0)
 
 /* What clGetExtensionFunctionAddressForPlatform finds beside the entry points, as X(its OpenCL name, its name
  * after jet_api_). A header above must declare the OpenCL name, which gives the function its type. */

@@ -1,0 +1,33 @@
+/* The environment variables that JetCL reads. A set-user-ID or set-group-ID program sees none of them. */
+#pragma once
+
+/*
+ * As X(id, name, kind, default, meaning). A variable that is unset or empty has its default. TEXT is taken as
+ * it is, and a SWITCH is also off if it is 0.
+ */
+#define JET_SETTINGS(X)                                                                                      \
+    X(WIDTH, "JETCL_WIDTH", TEXT, NULL, "How many work-items run at once in SIMD lanes")                     \
+    X(CPU, "JETCL_CPU", TEXT, NULL, "The CPU that kernels are compiled for")                                 \
+    X(CACHE, "JETCL_CACHE", SWITCH, "1", "Whether the disk cache is used")                                   \
+    X(LLVM_SPIRV, "JETCL_LLVM_SPIRV", TEXT, NULL, "The path of the SPIR-V translator")                       \
+    X(EXPLAIN, "JETCL_EXPLAIN", SWITCH, NULL, "Prints each kernel's report; as JSON if it is json")          \
+    X(CHECK, "JETCL_CHECK", SWITCH, NULL, "Checked mode")                                                    \
+    X(CHECK_LOG, "JETCL_CHECK_LOG", TEXT, NULL, "A file to which checked mode appends its reports")          \
+    X(PERF, "JETCL_PERF", SWITCH, NULL, "Names kernels for perf")                                            \
+    X(TRACE, "JETCL_TRACE", TEXT, NULL, "A file for a timeline")                                             \
+    X(GRAPH, "JETCL_GRAPH", TEXT, NULL, "A file for command buffers as DOT")                                 \
+    X(PROFILE_TABLE, "JETCL_PROFILE_TABLE", TEXT, NULL, "The table of this build's jetcl profile")           \
+    X(CACHE_HOME, "XDG_CACHE_HOME", TEXT, NULL, "Holds the disk cache")                                      \
+    X(HOME, "HOME", TEXT, NULL, "Holds the disk cache if XDG_CACHE_HOME is no absolute path")                \
+    X(PATH, "PATH", TEXT, NULL, "Searched for the SPIR-V translator")                                        \
+    X(TEMPORARY_FOLDER, "TMPDIR", TEXT, "/tmp", "Where jetcl check collects reports")                        \
+    X(VENDORS, "OCL_ICD_VENDORS", TEXT, NULL, "Where the ICD loader finds platforms")
+
+#define JET_SETTING_ID(id, name, kind, fallback, meaning) JET_SETTING_##id,
+enum jet_setting {
+    JET_SETTINGS(JET_SETTING_ID)
+};
+
+const char *jet_setting_name(enum jet_setting setting);
+/* Its value now; NULL if it has none or is off. */
+const char *jet_setting(enum jet_setting setting);
