@@ -101,6 +101,62 @@ TEST_LOOP(lengths_neither_overflow_nor_underflow, 2)
         "all(isnan(normalize((T3)(V(INFINITY), NAN, 1))))");
 }
 
+/* F(log) is native_log or half_log. */
+static const char *const rough_families[] = {
+    AS_FLOAT " -DF(name)=native_##name", AS_FLOAT " -DF(name)=half_##name",
+    AS_FLOAT " -DF(name)=native_##name -cl-mad-enable -cl-opt-disable"};
+
+TEST_LOOP(rough_logarithms_and_powers_have_the_usual_edges, 3)
+{
+    EXPECT_WITH(rough_families[iteration], "F(log)(V(0)) == -INFINITY", "F(log2)(V(-0.0)) == -INFINITY",
+                "isnan(F(log10)(V(-2)))", "isnan(F(log)(V(-INFINITY)))", "isnan(F(log)(V(NAN)))",
+                "F(log)(V(INFINITY)) == INFINITY", "F(log2)(V(TINY)) == -149", "F(log)(V(1)) == 0",
+                "all(F(log2)((T3)(V(8), 0, INFINITY)) == (T3)(3, -INFINITY, INFINITY))",
+                "F(powr)(V(0), V(0.05)) == 0", "F(powr)(V(0), V(-0.05)) == INFINITY",
+                "isnan(F(powr)(V(-1), V(2)))", "F(powr)(V(INFINITY), V(0.01)) == INFINITY",
+                "F(powr)(V(INFINITY), V(-0.01)) == 0", "F(powr)(V(7), V(0)) == 1");
+}
+
+TEST_LOOP(rough_exponentials_overflow_and_underflow_where_they_should, 3)
+{
+    EXPECT_WITH(rough_families[iteration], "F(exp)(V(0)) == 1", "F(exp)(V(-1e-9)) <= 1",
+                "F(exp)(V(-INFINITY)) == 0", "F(exp)(V(-200)) == 0", "F(exp10)(V(-LARGE)) == 0",
+                "F(exp)(V(89)) == INFINITY", "F(exp2)(V(128)) == INFINITY",
+                "F(exp10)(V(INFINITY)) == INFINITY", "isnan(F(exp)(V(NAN)))",
+                "fabs(F(exp)(V(88.7)) / 3.32597e38f - 1) < 1e-3f", "F(exp2)(V(-126)) == FLT_MIN");
+}
+
+TEST_LOOP(rough_quotients_have_the_usual_edges, 3)
+{
+    EXPECT_WITH(rough_families[iteration], "F(recip)(V(-0.0)) == -INFINITY", "F(recip)(V(INFINITY)) == 0",
+                "F(rsqrt)(V(0)) == INFINITY", "F(rsqrt)(V(INFINITY)) == 0", "isnan(F(rsqrt)(V(-1)))",
+                "F(sqrt)(V(0)) == 0", "F(sqrt)(V(INFINITY)) == INFINITY", "F(divide)(V(1), V(0)) == INFINITY",
+                "F(divide)(V(1), V(INFINITY)) == 0", "isnan(F(divide)(V(0), V(0)))");
+}
+
+TEST_LOOP(rough_trigonometry_has_the_usual_edges, 3)
+{
+    EXPECT_WITH(rough_families[iteration], "SAME(F(sin)(V(-0.0)), -0.0)", "F(cos)(V(0)) == 1",
+                "isnan(F(sin)(V(INFINITY)))", "isnan(F(cos)(V(-INFINITY)))", "isnan(F(tan)(V(INFINITY)))",
+                "isnan(F(sin)(V(NAN)))", "isnan(F(cos)(V(NAN)))");
+}
+
+TEST(native_sines_of_finite_numbers_stay_within_one)
+{
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *outside) {
+                                        float x = as_float((uint)get_global_id(0) * 4099);
+                                        bool fits = fabs(native_sin(x)) <= 1 && fabs(native_cos(x)) <= 1 &&
+                                                    isfinite(native_tan(x));
+                                        if (isfinite(x) && !fits)
+                                            atomic_inc(outside);
+                                    }),
+                                    "");
+    cl_mem outside = make_buffer(sizeof(int), &(int){0});
+    SET_ARGS(kernel, ARG(outside));
+    launch(kernel, 1 << 20, 64);
+    EXPECT_BUFFER(outside, int, 0);
+}
+
 TEST(fast_geometric_functions)
 {
     EXPECT_WITH(AS_FLOAT, "NEAR(fast_length((T3)(V(2), 3, 6)), 7)",

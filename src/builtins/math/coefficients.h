@@ -141,10 +141,9 @@ static __constant double atan_double[] =
      -0x1.a726a8ea39ccbp-6,  0x1.162c3d5f71f9ap-6,  -0x1.2cf76b9261e9ap-7, 0x1.f96cc64c920d9p-9,
      -0x1.312a3e509f9c6p-10, 0x1.d3bb0fc975944p-13, -0x1.53e5c7efdf36ap-16};
 
-/* 2^r = 1 + r P(r), |r| <= 1/2 */
-static __constant float native_exp2_float[] = {/* 2^-18.4 */
-                                               0x1.62e12cp-1f, 0x1.ec0374p-3f, 0x1.c9fc74p-5f,
-                                               0x1.3a03c8p-7f};
+/* 2^r = 1 + r P(r), 0 <= r <= 1; a fit that is exact at both ends, by weighted least squares */
+static __constant float native_exp2_float[] = {/* 2^-18.2 */
+                                               0x1.62d51cp-1f, 0x1.ee588p-3f, 0x1.aa3fcp-5f, 0x1.bc32p-7f};
 
 /* log2(1 + f) = f P(f), sqrt(1/2) <= 1 + f <= sqrt(2) */
 static __constant float native_log2_float[] = {/* 2^-17.0 */

@@ -9,18 +9,6 @@
 #include "half.h"
 #include "trig_core.h"
 
-/* For an x that is not denormal. */
-HELPER REAL short_log2(REAL x)
-{
-    REAL unusual = choose(x == K(0), K(-INFINITY), choose(x < K(0), K(NAN), x));
-    return choose((x > K(0)) & (x < K(INFINITY)), native_log2(x), unusual);
-}
-
-HELPER REAL short_log(REAL x)
-{
-    return short_log2(x) * K(M_LN2);
-}
-
 /* For functions that are all but x below `limit`, where their formula cancels. */
 HELPER REAL unless_small(REAL x, float limit, REAL formula)
 {
@@ -32,13 +20,13 @@ UNARY(exp2, native_exp2(x))
 UNARY(exp10, native_exp10(x))
 UNARY_AS_FLOAT(expm1)
 
-UNARY(log, short_log(x))
-UNARY(log2, short_log2(x))
-UNARY(log10, short_log2(x) * K(M_LN2 / M_LN10))
-UNARY(log1p, unless_small(x, 0x1p-13f, short_log(x + K(1))))
+UNARY(log, native_log(x))
+UNARY(log2, native_log2(x))
+UNARY(log10, native_log10(x))
+UNARY(log1p, unless_small(x, 0x1p-13f, native_log(x + K(1))))
 
 UNARY(rsqrt, K(1) / SQRT(x))
-UNARY(cbrt, COPYSIGN(native_exp2(short_log2(ABS(x)) * K(1.0 / 3)), x))
+UNARY(cbrt, COPYSIGN(native_exp2(native_log2(ABS(x)) * K(1.0 / 3)), x))
 BINARY(hypot,
        choose((ABS(x) == K(INFINITY)) | (ABS(y) == K(INFINITY)), K(INFINITY), SQRT(mul_add(x, x, y *y))))
 BINARY_AS_FLOAT(pow)
@@ -57,7 +45,7 @@ WITH_INTEGER_AS_FLOAT(rootn)
 /* No half is beyond TRIG_LIMIT. */
 UNARY(sin, moderate_sin(x))
 UNARY(cos, moderate_cos(x))
-UNARY(tan, native_tan(x))
+UNARY(tan, moderate_tan(x))
 UNARY_AS_FLOAT(sinpi)
 UNARY_AS_FLOAT(cospi)
 UNARY_AS_FLOAT(tanpi)
@@ -83,9 +71,9 @@ BINARY_AS_FLOAT(atan2pi)
 UNARY_AS_FLOAT(sinh)
 UNARY_AS_FLOAT(cosh)
 UNARY_AS_FLOAT(tanh)
-UNARY(asinh, unless_small(x, 0x1p-7f, COPYSIGN(short_log(ABS(x) + SQRT(mul_add(x, x, K(1)))), x)))
-UNARY(acosh, choose(x < K(1), K(NAN), short_log(x + SQRT(mul_add(x, x, K(-1))))))
-UNARY(atanh, unless_small(x, 0x1p-7f, short_log2((K(1) + x) / (K(1) - x)) * K(M_LN2 / 2)))
+UNARY(asinh, unless_small(x, 0x1p-7f, COPYSIGN(native_log(ABS(x) + SQRT(mul_add(x, x, K(1)))), x)))
+UNARY(acosh, choose(x < K(1), K(NAN), native_log(x + SQRT(mul_add(x, x, K(-1))))))
+UNARY(atanh, unless_small(x, 0x1p-7f, native_log2((K(1) + x) / (K(1) - x)) * K(M_LN2 / 2)))
 
 UNARY_AS_FLOAT(erf)
 UNARY_AS_FLOAT(erfc)

@@ -1,4 +1,7 @@
-/* The native_ functions, good to about 16 bits on ordinary arguments, and the half_ functions. */
+/*
+ * The native_ functions, good to about 16 bits on ordinary arguments, and the half_ functions. Zeros,
+ * infinities and NaN give what the full functions give.
+ */
 #ifndef TEMPLATE
 #define TEMPLATE "native.cl"
 #include "instantiate.h"
@@ -10,19 +13,21 @@ BUILTIN REAL native_exp2(REAL x)
 {
     /* The ends of this range have the exponent fields of zero and infinity. */
     x = within(x, K(-EXPONENT_BIAS), K(EXPONENT_BIAS + 1));
-    REAL rounded = x + K(ROUNDER + EXPONENT_BIAS);
-    REAL r = x - (rounded - K(ROUNDER + EXPONENT_BIAS));
-    return mul_add(r, POLYNOMIAL(native_exp2, r), K(1)) * from_exponent_field(BITS_OF(rounded));
+    /* Rounding to the nearest would take finite results to infinity. */
+    REAL k = __builtin_elementwise_floor(x);
+    REAL r = x - k;
+    REAL scale = from_exponent_field(BITS_OF(k + K(ROUNDER + EXPONENT_BIAS)));
+    return mul_add(r, POLYNOMIAL(native_exp2, r), K(1)) * scale;
 }
 
 BUILTIN REAL native_log2(REAL x)
 {
     REAL e;
-    REAL f = split_normal(x, &e);
+    REAL f = split_for_log(x, &e);
     return mul_add(f, POLYNOMIAL(native_log2, f), e);
 }
 
-/* x less the nearest multiple of pi, and in `*sign` whether that multiple is odd. */
+/* x less the nearest multiple of pi, and in `*sign` whether that multiple is odd. Huge x give junk. */
 HELPER REAL modulo_pi(REAL x, __private UBITS *sign)
 {
     REAL rounded = mul_add(x, K(M_1_PI), K(ROUNDER));
@@ -35,21 +40,16 @@ BUILTIN REAL native_sin(REAL x)
 {
     UBITS sign;
     REAL r = modulo_pi(x, &sign);
-    return flip_sign(r * mul_add(r * r, POLYNOMIAL(native_sin, r * r), K(1)), sign);
+    return flip_sign(within(r * mul_add(r * r, POLYNOMIAL(native_sin, r * r), K(1)), K(-1), K(1)), sign);
 }
 
 BUILTIN REAL native_cos(REAL x)
 {
     UBITS sign;
     REAL r = modulo_pi(x, &sign);
-    return flip_sign(mul_add(r * r, POLYNOMIAL(native_cos, r * r), K(1)), sign);
-}
-
-BUILTIN REAL native_tan(REAL x)
-{
-    REAL cosine;
-    REAL sine = moderate_sincos(x, &cosine);
-    return sine / cosine;
+    /* Up to here the polynomial stays within [-1, 1]. */
+    REAL z = at_most(r * r, K(8));
+    return flip_sign(mul_add(z, POLYNOMIAL(native_cos, z), K(1)), sign);
 }
 
 #define UNARY(name, value)                                                                                   \
@@ -70,6 +70,7 @@ UNARY(native_log10, native_log2(x) * K(M_LN2 / M_LN10))
 UNARY(native_recip, K(1) / x)
 UNARY(native_rsqrt, K(1) / SQRT(x))
 UNARY(native_sqrt, SQRT(x))
+UNARY(native_tan, tan(x))
 BINARY(native_divide, x / y)
 BINARY(native_powr, native_exp2(y *native_log2(x)))
 

@@ -41,9 +41,7 @@ IN_OTHER_SPACES(sincos, REAL, (REAL x), x)
 
 BUILTIN REAL tan(REAL x)
 {
-    REAL cosine;
-    REAL sine = moderate_sincos(x, &cosine);
-    REAL result = sine / cosine;
+    REAL result = moderate_tan(x);
     MASK huge = ABS(x) > TRIG_LIMIT;
     if (SELDOM(huge))
         result = choose(huge, __jet_sleef_tan_u10(x), result);

@@ -65,3 +65,10 @@ HELPER REAL moderate_sincos(REAL x, __private REAL *cosine)
     *cosine = flip_sign(choose(swap, s, c), lower_half ^ odd);
     return flip_sign(choose(swap, c, s), lower_half);
 }
+
+HELPER REAL moderate_tan(REAL x)
+{
+    REAL cosine;
+    REAL sine = moderate_sincos(x, &cosine);
+    return sine / cosine;
+}
