@@ -1,57 +1,13 @@
 #include "devices/cpu/loader.h"
 
-#include "compiler/check/abi.h"
+#include "compiler/abi.h"
 #include "devices/cpu/debugger.h"
+#include "devices/cpu/imports.h"
 #include "devices/cpu/perf_map.h"
-#include "devices/cpu/printf.h"
-#include "support/arith.h"
-#include "support/clock.h"
 
 #include <dlfcn.h>
-#include <math.h>
 #include <pthread.h>
 #include <string.h>
-
-typedef void (*any_function)(void);
-
-/* The compiler's own run-time library has these, for targets that cannot convert to and from half. */
-void jet_extend_half(void) __asm__("__extendhfsf2");
-void jet_truncate_float(void) __asm__("__truncsfhf2");
-void jet_truncate_double(void) __asm__("__truncdfhf2");
-
-#define IMPORT(function) {#function, (any_function)(function)}
-#define IMPORT_MATH(function) IMPORT(function), IMPORT(function##f)
-
-/* All that a kernel can reach. The math is what code generation calls where a target lacks an instruction. */
-static const struct {
-    const char *name;
-    any_function function;
-} imports[] = {
-    {"__jet_clock_ns", (any_function)jet_clock_ns},
-    {"__jet_printf", (any_function)jet_cpu_printf},
-    {"__extendhfsf2", jet_extend_half},
-    {"__truncsfhf2", jet_truncate_float},
-    {"__truncdfhf2", jet_truncate_double},
-    IMPORT(jet_checked_access),
-    IMPORT(jet_checked_race),
-    IMPORT(jet_checked_region),
-    IMPORT(jet_checked_texel),
-    IMPORT(memcpy),
-    IMPORT(memmove),
-    IMPORT(memset),
-    IMPORT_MATH(ceil),
-    IMPORT_MATH(floor),
-    IMPORT_MATH(fma),
-    IMPORT_MATH(fmax),
-    IMPORT_MATH(fmin),
-    IMPORT_MATH(fmod),
-    IMPORT_MATH(ldexp),
-    IMPORT_MATH(nearbyint),
-    IMPORT_MATH(rint),
-    IMPORT_MATH(round),
-    IMPORT_MATH(roundeven),
-    IMPORT_MATH(trunc),
-};
 
 struct link {
     const struct jet_linked_object *variables;
@@ -87,10 +43,7 @@ static void *resolve(void *data, const char *symbol)
         return link->variables ? jet_orc_find(link->variables, symbol) : NULL;
     if (starts_with(symbol, "Sleef_"))
         return find_in_sleef(symbol, link->log);
-    for (size_t i = 0; i < JET_COUNT(imports); i++)
-        if (strcmp(imports[i].name, symbol) == 0)
-            return (void *)imports[i].function;
-    return NULL;
+    return jet_find_import(symbol);
 }
 
 static void report_error(void *data, const char *message)

@@ -8,6 +8,7 @@ cpu_sources = files(
   'cpu_device.c',
   'cpu_limits.c',
   'debugger.c',
+  'imports.c',
   'info.c',
   'job.c',
   'languages.c',
