@@ -25,7 +25,7 @@
 #endif
 #endif
 
-/* These take milliseconds to parse, so the front end asks for them only if the program might name one. */
+/* These take milliseconds to parse, so the front end asks for them once the program uses such a name. */
 #if defined(__JET_DECLARE_INTEL_BUILTINS) && defined(cl_intel_subgroups)
 
 #define __JET_FUNCTION(result, name) result __attribute__((__overloadable__)) intel_sub_group_##name

@@ -69,7 +69,7 @@ compiler_core = declare_dependency(
 
 spirv_tools = cc.find_library('SPIRV-Tools', static: true)
 frontend = static_library('frontend', 'frontend/compile.c', 'frontend/link.c', 'frontend/reflect.c',
-  'frontend/uses.c', 'spirv/arithmetic.c', 'spirv/calls.c', 'spirv/compile.c', 'spirv/composites.c',
+  'frontend/runnable.c', 'frontend/uses.c', 'spirv/arithmetic.c', 'spirv/calls.c', 'spirv/compile.c', 'spirv/composites.c',
   'spirv/operations.c', 'spirv/repair.c', 'spirv/rewrite.c', 'spirv/translate.c', 'spirv/validate.c', 'bridge/allocation.cpp', 'bridge/clang.cpp',
   dependencies: [support, llvm_headers], cpp_args: bridge_args, implicit_include_directories: false)
 compiler = declare_dependency(sources: [embedded['jet_opencl_c_base'], embedded['jet_extensions_header']],

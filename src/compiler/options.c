@@ -20,7 +20,8 @@ struct option {
 };
 
 enum {
-    COMPILE = JET_STAGE_COMPILE,
+    /* Programs pass one string to both steps, so a link takes these too, and ignores them. */
+    COMPILE = JET_STAGE_COMPILE | JET_STAGE_LINK,
     LINK = JET_STAGE_LINK,
     RELAXED = JET_OPTION_UNSAFE_MATH | JET_OPTION_FLUSH_DENORMALS,
 };
@@ -29,7 +30,7 @@ static const struct option known_options[] = {
     {"-D", WITH_VALUE, COMPILE, 0},
     {"-U", WITH_VALUE, COMPILE, 0},
     {"-I", WITH_VALUE, COMPILE, 0},
-    {"-w", CLANG, COMPILE, 0},
+    {"-w", CLANG, COMPILE, JET_OPTION_NO_WARNINGS},
     {"-Werror", CLANG, COMPILE, JET_OPTION_WARNINGS_ARE_ERRORS},
     {"-W", PREFIX, COMPILE, 0},
     {"-g", OURS, COMPILE, JET_OPTION_DEBUG | JET_OPTION_FOR_DEBUGGER | JET_OPTION_OPT_DISABLE},
@@ -52,13 +53,13 @@ static const struct option known_options[] = {
     {"-cl-single-precision-constant", CLANG, COMPILE, 0},
     {"-cl-fp32-correctly-rounded-divide-sqrt", OURS, COMPILE, 0},
     {"-cl-mad-enable", CLANG, COMPILE, 0},
-    {"-cl-denorms-are-zero", OURS, COMPILE | LINK, JET_OPTION_FLUSH_DENORMALS},
-    {"-cl-no-signed-zeros", CLANG, COMPILE | LINK, JET_OPTION_NO_SIGNED_ZEROS},
+    {"-cl-denorms-are-zero", OURS, COMPILE, JET_OPTION_FLUSH_DENORMALS},
+    {"-cl-no-signed-zeros", CLANG, COMPILE, JET_OPTION_NO_SIGNED_ZEROS},
     {"-cl-no-signed-zeroes", OURS, LINK, 0}, /* as OpenCL 1.2 and 2.0 spell the link option */
-    {"-cl-finite-math-only", CLANG, COMPILE | LINK, JET_OPTION_FINITE_MATH},
-    {"-cl-unsafe-math-optimizations", CLANG, COMPILE | LINK, RELAXED},
-    {"-cl-fast-relaxed-math", CLANG, COMPILE | LINK, RELAXED | JET_OPTION_FINITE_MATH},
-    {"-cl-no-subgroup-ifp", OURS, COMPILE | LINK, 0},
+    {"-cl-finite-math-only", CLANG, COMPILE, JET_OPTION_FINITE_MATH},
+    {"-cl-unsafe-math-optimizations", CLANG, COMPILE, RELAXED},
+    {"-cl-fast-relaxed-math", CLANG, COMPILE, RELAXED | JET_OPTION_FINITE_MATH},
+    {"-cl-no-subgroup-ifp", OURS, COMPILE, 0},
     {"-create-library", OURS, LINK, JET_OPTION_CREATE_LIBRARY},
     {"-enable-link-options", OURS, LINK, JET_OPTION_ENABLE_LINK_OPTIONS},
 };
@@ -125,6 +126,8 @@ static bool read_words(const struct jet_bytes *words, enum jet_option_stage stag
         }
         if (option->form == LANGUAGE)
             options->flags &= ~JET_OPTION_LANGUAGE_3_1;
+        if (strcmp(word, "-Wno-error") == 0)
+            options->flags &= ~JET_OPTION_WARNINGS_ARE_ERRORS;
         options->flags |= option->flags;
         if (option->flags & JET_OPTION_LANGUAGE_3_1)
             jet_bytes_append(&options->clang_arguments, "-cl-std=CL3.0", sizeof "-cl-std=CL3.0");

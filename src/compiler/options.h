@@ -23,11 +23,13 @@ enum jet_option_flags {
     JET_OPTION_LANGUAGE_3_1 = 1 << 10, /* which Clang takes for 3.0 */
     JET_OPTION_FOR_DEBUGGER = 1 << 13,
     JET_OPTION_ARG_INFO = 1 << 14,
+    JET_OPTION_NO_WARNINGS = 1 << 15,
 };
 
 struct jet_options {
     unsigned flags;
     bool device_has_3_1;              /* for the caller to set */
+    bool is_linked_later;             /* likewise */
     struct jet_bytes clang_arguments; /* each ends in a NUL */
 };
 

@@ -21,10 +21,18 @@ struct jet_clang_job {
     size_t argument_count;
     bool (*read_file)(void *user, const char *path, struct jet_clang_file *file);
     void (*write_log)(void *user, const char *text, size_t size);
+    /* Is told each identifier that the parser gets, once. If it answers false, compiling stops. */
+    bool (*admit_name)(void *user, const char *name);
+    /* Whether a builtin's overloads stay visible beside the program's functions of the same name. */
+    bool (*keeps_builtins)(void *user, bool all_are_overloadable);
     void *user;
+    bool emits_unused_inlines; /* those that are not static */
 };
 
-/* The module as Clang's code generator leaves it, with no pass run; NULL after an error. */
+/*
+ * The module as Clang's code generator leaves it, with no pass run; NULL after an error. An inline function
+ * that is not static has weak_odr linkage.
+ */
 LLVMModuleRef jet_clang_compile(const struct jet_clang_job *job, LLVMContextRef context);
 
 #ifdef __cplusplus

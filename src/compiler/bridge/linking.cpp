@@ -145,6 +145,19 @@ void jet_replace_target_types(LLVMModuleRef module, LLVMTypeRef replacement)
     }
 }
 
+bool jet_is_target_intrinsic(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->isTargetIntrinsic();
+}
+
+void jet_resolve_aliases(LLVMModuleRef module)
+{
+    for (GlobalAlias &alias : make_early_inc_range(unwrap(module)->aliases())) {
+        alias.replaceAllUsesWith(alias.getAliasee());
+        alias.eraseFromParent();
+    }
+}
+
 char *jet_demangle(const char *name)
 {
     return StringRef(name).starts_with("_Z") ? itaniumDemangle(name) : nullptr;

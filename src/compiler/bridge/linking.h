@@ -22,6 +22,12 @@ LLVMModuleRef jet_extract_definitions(const LLVMValueRef *definitions, size_t co
 /* Replaces every target("...") type in the module's functions. */
 void jet_replace_target_types(LLVMModuleRef module, LLVMTypeRef replacement);
 
+/* Whether the function is an intrinsic of one architecture. */
+bool jet_is_target_intrinsic(LLVMValueRef function);
+
+/* Makes the users of each alias use what it stands for, and erases it. */
+void jet_resolve_aliases(LLVMModuleRef module);
+
 /* To be freed with free(). NULL if the name is not mangled. */
 char *jet_demangle(const char *name);
 

@@ -3,7 +3,6 @@
 #include "compiler/portable.h"
 #include "compiler/source_file.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define PRELUDE_PATH "/<jetcl>/prelude.h"
@@ -35,14 +34,21 @@ static const char *const fixed_arguments[] = {
     /* Clang declares each builtin when it is first named, which spares parsing 18,000 lines. */
     "-fdeclare-opencl-builtins", "-include", PRELUDE_PATH, "-nostdsysteminc", "-nobuiltininc",
     "-D__IMAGE_SUPPORT__=1",
+    /* Otherwise products of complex numbers call the C compiler's library. */
+    "-complex-range=improved",
     /* SPIR is how we compile, not what the device is. */
     "-U__SPIR__", "-U__SPIR", "-U__SPIR64__", "-U__SPIR64", "-ferror-limit", "100", "-fbracket-depth", "2048",
     "-Wno-stack-exhausted", "-Wno-unknown-warning-option"};
 
 /* Clang makes errors of these, and real kernels have them. */
-static const char *const lenient_arguments[] = {
-    "-Wno-error=incompatible-pointer-types", "-Wno-error=incompatible-function-pointer-types",
-    "-Wno-error=int-conversion", "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
+static const char *const lenient_arguments[] = {"-Wno-error=incompatible-pointer-types",
+                                                "-Wno-error=incompatible-function-pointer-types",
+                                                "-Wno-error=int-conversion",
+                                                "-Wno-error=implicit-int",
+                                                "-Wno-error=return-mismatch",
+                                                "-Wno-error=parentheses",
+                                                "-Wno-error=atomic-access",
+                                                "-Wno-error=nullability-declspec"};
 
 /* With the text of each file, which reports quote. */
 static const char *const debug_arguments[] = {"-dwarf-version=5", "-gembed-source",
@@ -57,7 +63,11 @@ static const char *const debugger_arguments[] = {
 struct compilation {
     struct jet_blob source;
     jet_include_reader *read_include;
-    struct jet_bytes *log;
+    struct jet_bytes log;
+    bool declares_intel_builtins;
+    bool lacks_intel_builtins;
+    bool plain_functions_hide_builtins;
+    bool has_plain_overload;
 };
 
 static bool read_file(void *user, const char *path, struct jet_clang_file *file)
@@ -78,7 +88,24 @@ static bool read_file(void *user, const char *path, struct jet_clang_file *file)
 
 static void write_log(void *user, const char *text, size_t size)
 {
-    jet_bytes_append(((struct compilation *)user)->log, text, size);
+    jet_bytes_append(&((struct compilation *)user)->log, text, size);
+}
+
+static bool admit_name(void *user, const char *name)
+{
+    static const char prefix[] = "intel_sub_group_";
+    struct compilation *compilation = user;
+    if (compilation->declares_intel_builtins || strncmp(name, prefix, strlen(prefix)) != 0)
+        return true;
+    compilation->lacks_intel_builtins = true;
+    return false;
+}
+
+static bool keeps_builtins(void *user, bool all_are_overloadable)
+{
+    struct compilation *compilation = user;
+    compilation->has_plain_overload |= !all_are_overloadable;
+    return all_are_overloadable || !compilation->plain_functions_hide_builtins;
 }
 
 static void add_argument(struct jet_bytes *arguments, const char *argument)
@@ -86,28 +113,11 @@ static void add_argument(struct jet_bytes *arguments, const char *argument)
     jet_bytes_append(arguments, &argument, sizeof argument);
 }
 
-/* Licence texts say "included", which does not count. */
-static bool has_word_ending(const char *text, size_t size, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = text; size > 0 && (at = memmem(at, size - (at - text), word, length));) {
-        at += length;
-        if (at == text + size || !islower((unsigned char)*at))
-            return true;
-    }
-    return false;
-}
-
-static bool may_name_intel_builtins(const char *text, size_t size)
-{
-    return has_word_ending(text, size, "intel") || has_word_ending(text, size, "include");
-}
-
-static void list_arguments(struct jet_blob source, const struct jet_options *options,
+static void list_arguments(const struct compilation *compilation, const struct jet_options *options,
                            struct jet_bytes *arguments)
 {
     jet_bytes_append(arguments, fixed_arguments, sizeof fixed_arguments);
-    if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS))
+    if (!(options->flags & JET_OPTION_WARNINGS_ARE_ERRORS) || options->flags & JET_OPTION_NO_WARNINGS)
         jet_bytes_append(arguments, lenient_arguments, sizeof lenient_arguments);
     add_argument(arguments,
                  options->device_has_3_1 ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300");
@@ -124,8 +134,7 @@ static void list_arguments(struct jet_blob source, const struct jet_options *opt
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 
     const struct jet_bytes *given = &options->clang_arguments;
-    if (may_name_intel_builtins(source.data, source.size) ||
-        may_name_intel_builtins(given->data, given->size))
+    if (compilation->declares_intel_builtins)
         add_argument(arguments, "-D__JET_DECLARE_INTEL_BUILTINS");
     for (size_t at = 0; at < given->size; at += strlen(given->data + at) + 1)
         add_argument(arguments, given->data + at);
@@ -151,12 +160,48 @@ void jet_frontend_record_options(LLVMValueRef function, unsigned flags)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_HIDES_ARG_INFO);
 }
 
-static void finish_function(LLVMValueRef function, unsigned flags)
+static LLVMModuleRef run_clang(LLVMContextRef context, struct compilation *compilation,
+                               const struct jet_options *options)
 {
-    /* By C99, a plain `inline` function is defined elsewhere too. Kernels count on it being defined here. */
-    if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
-        LLVMSetLinkage(function, jet_symbol_is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
-    jet_frontend_record_options(function, flags);
+    struct jet_bytes arguments = {0};
+    list_arguments(compilation, options, &arguments);
+    struct jet_clang_job job = {
+        .arguments = (const char *const *)arguments.data,
+        .argument_count = arguments.size / sizeof(const char *),
+        .read_file = read_file,
+        .write_log = write_log,
+        .admit_name = admit_name,
+        .keeps_builtins = keeps_builtins,
+        .user = compilation,
+        .emits_unused_inlines = options->is_linked_later,
+    };
+    jet_bytes_free(&compilation->log);
+    LLVMModuleRef module = arguments.out_of_memory ? NULL : jet_clang_compile(&job, context);
+    jet_bytes_free(&arguments);
+    return module;
+}
+
+static LLVMModuleRef compile(LLVMContextRef context, struct compilation *compilation,
+                             const struct jet_options *options)
+{
+    LLVMModuleRef module = run_clang(context, compilation, options);
+    /* Their declarations take milliseconds to parse, so Clang starts over with them at the first use. */
+    if (compilation->lacks_intel_builtins) {
+        compilation->declares_intel_builtins = true;
+        module = run_clang(context, compilation, options);
+    }
+    if (module || !compilation->has_plain_overload)
+        return module;
+
+    /* Code from C passes mixed types to its own max(int, int), which the builtins make ambiguous. */
+    struct compilation as_c = *compilation;
+    as_c.log = (struct jet_bytes){0};
+    as_c.plain_functions_hide_builtins = true;
+    module = run_clang(context, &as_c, options);
+    jet_bytes_free(module ? &compilation->log : &as_c.log);
+    if (module)
+        compilation->log = as_c.log;
+    return module;
 }
 
 LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob source,
@@ -167,17 +212,10 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
         jet_bytes_printf(log, "error: OpenCL C 3.1 needs OpenCL 3.1, which needs llvm-spirv-19 or later\n");
         return NULL;
     }
-    struct jet_bytes arguments = {0};
-    list_arguments(source, options, &arguments);
-    struct jet_clang_job job = {
-        .arguments = (const char *const *)arguments.data,
-        .argument_count = arguments.size / sizeof(const char *),
-        .read_file = read_file,
-        .write_log = write_log,
-        .user = &(struct compilation){source, read_include, log},
-    };
-    LLVMModuleRef module = arguments.out_of_memory ? NULL : jet_clang_compile(&job, context);
-    jet_bytes_free(&arguments);
+    struct compilation compilation = {.source = source, .read_include = read_include};
+    LLVMModuleRef module = compile(context, &compilation, options);
+    jet_bytes_append(log, compilation.log.data, compilation.log.size);
+    jet_bytes_free(&compilation.log);
     if (!module)
         return NULL;
 
@@ -185,7 +223,7 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {
         if (!LLVMIsDeclaration(function))
-            finish_function(function, options->flags);
+            jet_frontend_record_options(function, options->flags);
     }
     return module;
 }

@@ -20,8 +20,8 @@ void jet_frontend_add_attribute(LLVMValueRef function, const char *name);
 /* `inputs` holds a blob of bitcode for each module. LLVM's own errors go to the context's handler. */
 LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log);
 
-/* Whether the program or the builtin library defines everything that the program uses. */
-bool jet_frontend_check_definitions(LLVMModuleRef module, struct jet_bytes *log);
+/* Whether the device has all that the kernels need. What it lacks is taken out of code that cannot run. */
+bool jet_frontend_check_runnable(LLVMModuleRef module, struct jet_bytes *log);
 
 /* Describes an executable's kernels, which fails if one of them recurses. */
 bool jet_frontend_write_binary(LLVMModuleRef module, cl_program_binary_type type, struct jet_bytes *binary,

@@ -1,15 +1,10 @@
 #include "compiler/bridge/linking.h"
-#include "compiler/builtins.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/portable.h"
 #include "compiler/spirv/spirv.h"
-#include "support/arith.h"
 
 #include <llvm-c/BitReader.h>
-#include <string.h>
-
-/* Passes replace the calls to these. */
-static const char *const lowered_functions[] = {"printf", "__translate_sampler_initializer"};
+#include <llvm-c/Comdat.h>
 
 static LLVMModuleRef read_input(LLVMContextRef context, struct jet_reader *inputs)
 {
@@ -21,43 +16,63 @@ static LLVMModuleRef read_input(LLVMContextRef context, struct jet_reader *input
     return failed ? NULL : module;
 }
 
-LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log)
+/* An ordinary definition goes before an inline one, and the first inline one before the others. */
+static bool is_exported_by_another(const char *name, const LLVMModuleRef *modules, size_t count, size_t own)
 {
-    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
-    struct jet_linker *linker = jet_linker_create(module);
-    bool linked = true;
-    for (size_t index = 0; linked && inputs->left > 0; index++) {
-        LLVMModuleRef input = read_input(context, inputs);
-        linked = input && jet_linker_add(linker, input, false);
-        if (!linked)
-            jet_bytes_printf(log, "note: while linking the input program at index %zu\n", index);
-    }
-    jet_linker_destroy(linker);
-    if (linked)
-        jet_spirv_mend_linked_calls(module);
-    return linked ? module : NULL;
-}
-
-static bool is_provided(LLVMValueRef symbol)
-{
-    const char *name = jet_symbol_name(symbol);
-    for (size_t i = 0; i < JET_COUNT(lowered_functions); i++) {
-        if (strcmp(name, lowered_functions[i]) == 0)
+    for (size_t i = 0; i < count; i++) {
+        LLVMValueRef other = i == own ? NULL : LLVMGetNamedFunction(modules[i], name);
+        if (other && !LLVMIsDeclaration(other) &&
+            (LLVMGetLinkage(other) == LLVMExternalLinkage ||
+             (LLVMGetLinkage(other) == LLVMWeakODRLinkage && i < own)))
             return true;
     }
-    return LLVMGetIntrinsicID(symbol) || jet_builtins_define(name);
+    return false;
 }
 
-bool jet_frontend_check_definitions(LLVMModuleRef module, struct jet_bytes *log)
+/* Objects that were compiled with different macros have different bodies for one inline function. */
+static void keep_own_inline_functions(const LLVMModuleRef *modules, size_t count, size_t own)
 {
-    bool complete = true;
-    for (LLVMValueRef symbol = jet_first_symbol(module); symbol; symbol = jet_next_symbol(symbol)) {
-        if (!LLVMIsDeclaration(symbol) || !LLVMGetFirstUse(symbol) || is_provided(symbol))
+    for (LLVMValueRef each = LLVMGetFirstFunction(modules[own]); each; each = LLVMGetNextFunction(each)) {
+        if (LLVMGetLinkage(each) != LLVMWeakODRLinkage || jet_symbol_is_kernel(each) ||
+            !is_exported_by_another(jet_symbol_name(each), modules, count, own))
             continue;
-        jet_bytes_printf(log, "error: undefined %s '", LLVMIsAFunction(symbol) ? "function" : "variable");
-        jet_append_source_name(symbol, log);
-        jet_bytes_printf(log, "'\n");
-        complete = false;
+        LLVMSetComdat(each, NULL);
+        LLVMSetLinkage(each, LLVMInternalLinkage);
     }
-    return complete;
+}
+
+/* Returns how many it could add. */
+static size_t add_inputs(LLVMModuleRef module, const LLVMModuleRef *inputs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        keep_own_inline_functions(inputs, count, i);
+    struct jet_linker *linker = jet_linker_create(module);
+    size_t added = 0;
+    while (added < count && jet_linker_add(linker, inputs[added], false))
+        added++;
+    jet_linker_destroy(linker);
+    return added;
+}
+
+LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log)
+{
+    struct jet_bytes list = {0};
+    bool readable = true;
+    while (readable && inputs->left > 0) {
+        LLVMModuleRef input = read_input(context, inputs);
+        readable = input;
+        if (readable)
+            jet_bytes_append(&list, &input, sizeof input);
+    }
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
+    size_t count = list.size / sizeof(LLVMModuleRef);
+    size_t added = add_inputs(module, (const LLVMModuleRef *)list.data, count);
+    bool linked = readable && !list.out_of_memory && added == count;
+    jet_bytes_free(&list);
+    if (!linked) {
+        jet_bytes_printf(log, "note: while linking the input program at index %zu\n", added);
+        return NULL;
+    }
+    jet_spirv_mend_linked_calls(module);
+    return module;
 }

@@ -10,6 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* The linker aligns nothing beyond a page. */
+    MAX_VARIABLE_ALIGNMENT = 4096,
+};
+
 struct named_value {
     const char *name;
     unsigned value;
@@ -306,6 +311,11 @@ static bool check_variable_sizes(LLVMModuleRef module, struct jet_bytes *log)
         if (size > JET_MAX_VARIABLE_MIB << 20) {
             jet_bytes_printf(log, "error: variable '%s' is larger than the limit of %d MiB\n",
                              jet_symbol_name(variable), JET_MAX_VARIABLE_MIB);
+            return false;
+        }
+        if (LLVMGetAlignment(variable) > MAX_VARIABLE_ALIGNMENT && LLVMGetFirstUse(variable)) {
+            jet_bytes_printf(log, "error: variable '%s' is aligned to more than the limit of %d bytes\n",
+                             jet_symbol_name(variable), MAX_VARIABLE_ALIGNMENT);
             return false;
         }
         total = jet_round_up(total, jet_max(LLVMGetAlignment(variable), 1)) + size;

@@ -23,6 +23,7 @@ static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, stru
 {
     struct jet_blob source = jet_read_blob(request);
     options->device_has_3_1 = jet_read_number(request);
+    options->is_linked_later = kind == JET_MESSAGE_COMPILE;
     if (request->left == 0)
         return jet_frontend_compile(context, source, options, read_include, log);
     struct jet_spirv_job job = {
@@ -42,7 +43,7 @@ static bool finish_program(LLVMModuleRef module, enum jet_message kind, const st
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, binary, log);
     if (options->flags & JET_OPTION_CREATE_LIBRARY)
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_LIBRARY, binary, log);
-    return jet_frontend_check_definitions(module, log) &&
+    return jet_frontend_check_runnable(module, log) &&
            jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, binary, log);
 }
 

@@ -41,6 +41,18 @@ TEST(accepts_loose_c_with_a_warning)
     ck_assert_int_eq(result_of_program(program), 0x40000001);
 }
 
+TEST(gives_a_chained_comparison_c_s_meaning)
+{
+    const char *source = STORING("0 < get_work_dim() + 200 <= 100");
+    cl_program program = build_program(source, "");
+    EXPECT_CONTAINS(build_log(program), "warning: chained comparison");
+    ck_assert_int_eq(result_of_program(program), 1);
+    ck_assert_str_eq(build_log(build_program(source, "-w")), "");
+    ck_assert_str_eq(build_log(build_program(source, "-Werror -w")), "");
+    EXPECT_CONTAINS(build_log(build_program(source, "-Werror -Wno-error")), "warning: chained comparison");
+    EXPECT_CONTAINS(expect_build_error(CL_BUILD_PROGRAM_FAILURE, source, "-Werror"), "chained comparison");
+}
+
 TEST(defines_plain_inline_functions)
 {
     const char *source =

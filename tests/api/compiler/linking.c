@@ -1,6 +1,8 @@
 /* Separate compilation, libraries and embedded headers. */
 #include "common.h"
 
+#include "support/arith.h"
+
 #include <sys/stat.h>
 
 static const char caller[] = "int f(void);" STORING("f()");
@@ -46,6 +48,42 @@ TEST(links_against_a_library)
     ck_assert_int_eq(result_of_program(link_two(compile(caller), library, NULL)), 9);
 }
 
+static const char *const inline_forms[] = {
+    "inline int f(void) { return 6; }",
+    "extern inline int f(void) { return 6; }",
+    "int f(void); inline int f(void) { return 6; }",
+    "inline int f(void) { return 6; } extern int f(void);",
+    "inline __attribute__((always_inline)) int f(void) { return 6; }",
+    "inline __attribute__((noinline)) int f(void) { return 6; }",
+    "extern inline __attribute__((gnu_inline)) int f(void) { return 6; }",
+    "int absent(void); inline int unused(void) { return absent(); } inline int f(void) { return 6; }",
+};
+
+TEST_LOOP(calls_an_inline_function_of_other_objects, JET_COUNT(inline_forms))
+{
+    cl_program object = compile(inline_forms[iteration]);
+    ck_assert_int_eq(result_of_program(link_two(compile(caller), object, "")), 6);
+    ck_assert_int_eq(
+        result_of_program(link_two(link_two(object, object, "-create-library"), compile(caller), "")), 6);
+}
+
+TEST(prefers_an_ordinary_definition_to_another_object_s_inline_one)
+{
+    cl_program inlined = compile("inline int f(void) { return 1; } int g(void) { return f(); }");
+    cl_program ordinary = compile("int f(void) { return 20; }");
+    cl_program user = compile("int f(void); int g(void);" STORING("f() + g()"));
+    ck_assert_int_eq(result_of_program(link_two(link_two(inlined, ordinary, "-create-library"), user, "")),
+                     21);
+    ck_assert_int_eq(result_of_program(link_two(link_two(user, ordinary, "-create-library"), inlined, "")),
+                     21);
+}
+
+TEST(keeps_a_static_inline_function_to_its_object)
+{
+    EXPECT_CONTAINS(expect_link_failure(compile(caller), compile("static inline int f(void) { return 1; }")),
+                    "undefined function 'f'");
+}
+
 TEST(names_a_missing_or_repeated_definition)
 {
     EXPECT_CONTAINS(expect_link_failure(compile(caller), compile("")), "undefined function 'f'");
@@ -59,11 +97,18 @@ TEST(finds_recursion_across_objects)
                     "recursive");
 }
 
-TEST(refuses_options_of_the_wrong_step)
+TEST(links_with_the_options_of_a_build)
+{
+    const char *options = "-D X=2 -I folder -cl-std=CL2.0 -cl-mad-enable -cl-opt-disable -g -w -Werror";
+    ck_assert_int_eq(
+        result_of_program(link_two(compile(caller), compile("int f(void) { return 3; }"), options)), 3);
+}
+
+TEST(refuses_unknown_link_options_and_those_of_a_link_in_a_compile)
 {
     cl_program object = compile(STORING("0"));
-    EXPECT_CREATE_ERROR(CL_INVALID_LINKER_OPTIONS, clLinkProgram, fixture.context, 0, NULL, "-DX", 1, &object,
-                        NULL, NULL);
+    EXPECT_CREATE_ERROR(CL_INVALID_LINKER_OPTIONS, clLinkProgram, fixture.context, 0, NULL,
+                        "-DX -cl-no-such-thing", 1, &object, NULL, NULL);
     EXPECT_CREATE_ERROR(CL_INVALID_LINKER_OPTIONS, clLinkProgram, fixture.context, 0, NULL,
                         "-enable-link-options", 1, &object, NULL, NULL);
     EXPECT_ERROR(CL_INVALID_COMPILER_OPTIONS,
