@@ -27,19 +27,19 @@ static const char *const claims[] = {
     "(int)(x * 1.5L) == 4 && (ulong)((ulong)x * 1.5L) == 4 && (long long)(x * 0x1p80L) >> 80 == 3",
     "__builtin_sqrtl(f * 3.0L) == 3 && __builtin_floorl(f / 2.0L) == 1 && __builtin_fmodl(f, 2) == 1",
     "__builtin_powif(f, x) == 27 && __builtin_powi(f, x) == 27 && __builtin_powil(f, x) == 27",
-    "NEAR(__builtin_sinf(f), 0.14112) && NEAR(__builtin_cos(f), -0.98999) && NEAR(__builtin_tanf(f), "
-    "-0.14255)",
+    "NEAR(__builtin_sinf(f), 0.14112) && NEAR(__builtin_cos(f), -0.98999)",
+    "NEAR(__builtin_tanf(f), -0.14255)",
     "NEAR(__builtin_asinf(1 / f), 0.33984) && NEAR(__builtin_acos(1 / f), 1.23096)",
     "NEAR(__builtin_atanf(f), 1.24905) && NEAR(__builtin_atan2(f, 2), 0.98279)",
-    "NEAR(__builtin_sinhf(f), 10.01787) && NEAR(__builtin_cosh(f), 10.06766) && NEAR(__builtin_tanhf(f), "
-    "0.99505)",
+    "NEAR(__builtin_sinhf(f), 10.01787) && NEAR(__builtin_cosh(f), 10.06766)",
+    "NEAR(__builtin_tanhf(f), 0.99505)",
     "NEAR(__builtin_expf(f), 20.08554) && __builtin_exp2(f) == 8 && NEAR(__builtin_exp10f(f), 1000)",
-    "NEAR(__builtin_logf(f), 1.09861) && NEAR(__builtin_log2(f), 1.58496) && NEAR(__builtin_log10f(f), "
-    "0.47712)",
+    "NEAR(__builtin_logf(f), 1.09861) && NEAR(__builtin_log2(f), 1.58496)",
+    "NEAR(__builtin_log10f(f), 0.47712)",
     "__builtin_powf(f, f) == 27 && __builtin_fmodf(f, 2) == 1 && __builtin_fmaf(f, f, f) == 12",
     "__builtin_lrintf(f / 2) == 2 && __builtin_lround(f + 1.5) == 5 && __builtin_ldexpf(f, x) == 24",
-    "__builtin_frexpf(f, &whole) == 0.75f && whole == 2 && __builtin_modff(f / 2, &part) == 0.5f && part == "
-    "1",
+    "__builtin_frexpf(f, &whole) == 0.75f && whole == 2 && __builtin_modff(f / 2, &part) == 0.5f",
+    "part == 1",
     "__real__(__builtin_complex(f, 1.0f) * __builtin_complex(f, 2.0f)) == 7",
     "__imag__(__builtin_complex(f, f) / __builtin_complex(f, 0.0f)) == 1",
     "({ int y = x; __asm__ volatile(\"\" : \"+r\"(y) : : \"memory\"); y; }) == 3",
