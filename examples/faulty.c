@@ -1,4 +1,4 @@
-/* A kernel with three common mistakes, for `jetcl check` to find. docs/debugging.md goes through them. */
+/* A kernel with three common mistakes, for `jetcl check` to find. See docs/guide/debugging.md. */
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>

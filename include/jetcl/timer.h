@@ -1,6 +1,6 @@
 /*
  * cl_jetcl_timer_event: events that are recorded, queried and timed on any queue, with or without profiling,
- * and a stopwatch for one queue. docs/timers.md has the rules.
+ * and a stopwatch for one queue. docs/reference/timers.md has the rules.
  *
  * The functions come from clGetExtensionFunctionAddressForPlatform. Each has a type NAME_t and a pointer
  * type NAME_fn.

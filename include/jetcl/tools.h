@@ -1,5 +1,5 @@
 /*
- * cl_jetcl_tools: notices of what JetCL does, for profilers and tracers. docs/tools.md has the rules.
+ * cl_jetcl_tools: notices of what JetCL does, for profilers and tracers. See docs/reference/tools.md.
  *
  * The functions come from clGetExtensionFunctionAddressForPlatform. Each has a type NAME_t and a pointer
  * type NAME_fn.

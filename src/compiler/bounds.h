@@ -1,4 +1,4 @@
-/* The limits on programs and on the compiler process. docs/limits.md says what happens at each. */
+/* The limits on programs and on the compiler process. docs/reference/limits.md says what happens at each. */
 #pragma once
 
 enum {

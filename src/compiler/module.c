@@ -1,4 +1,4 @@
-/* Reads and writes program binaries. docs/binaries.md describes the format. */
+/* Reads and writes program binaries. docs/reference/binaries.md describes the format. */
 #include "compiler/module.h"
 
 #include "compiler/digest.h"

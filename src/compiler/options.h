@@ -1,4 +1,4 @@
-/* Build, compile and link options. docs/build-options.md lists them. */
+/* Build, compile and link options. docs/reference/build-options.md lists them. */
 #pragma once
 
 #include "support/bytes.h"

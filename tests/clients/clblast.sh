@@ -10,8 +10,8 @@ level_3=(xgemm xsyrk xtrsm)
 read -ra routines <<<"${CLBLAST_ROUTINES:-${level_1[*]} ${level_2[*]} ${level_3[*]}}"
 
 # Reads a test's output, which has a part for each precision. Prints the counts, and fails unless they are good.
-# The reference of iHAMAX is wrong: docs/clients.md says why. A kernel that does not compile counts as skipped,
-# and only its mark, a backslash, tells.
+# The reference of iHAMAX is wrong: docs/reference/clients.md says why. A kernel that does not compile counts
+# as skipped, and only its mark, a backslash, tells.
 judge() {
     awk -v routine="$1" '
         /Starting tests for the/ { is_faulty = /iHAMAX/ }

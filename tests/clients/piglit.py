@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from typing import Any
 
-# Tests that fail by their own fault, and the complaint with which they do. docs/clients.md says why.
+# Tests that fail by their own fault, and the complaint with which they do. See docs/reference/clients.md.
 FAULTS = {
     "api@clcreateprogramwithbinary": r"^clCreateKernel failed .*CL_INVALID_PROGRAM_EXECUTABLE",
     "api@clgetcommandqueueinfo": r"CL_INVALID_COMMAND_QUEUE\): Get size of CL_QUEUE_SIZE",

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 SKIPPED = 77
 
-# Tests that fail by their own fault, and the message with which they do. docs/clients.md says why.
+# Tests that fail by their own fault, and the message with which they do. docs/reference/clients.md says why.
 FAULTS = {
     "test_get_info": "AttributeError: 'Image' object has no attribute 'image'",
     "test_xdg_cache_home": "No such file or directory: 'tmpdir_pyopencl_xdg_test'",

@@ -1,6 +1,6 @@
 /*
  * Checked mode, as the back end's steps see it. The checks are ordinary scalar code in the body, so they are
- * optimised and widened with it. docs/debugging.md says what they find.
+ * optimised and widened with it. docs/guide/debugging.md says what they find.
  */
 #pragma once
 

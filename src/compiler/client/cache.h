@@ -1,4 +1,4 @@
-/* The disk cache, which docs/cache.md describes. Whatever goes wrong in it is a miss, never an error. */
+/* The disk cache (docs/reference/cache.md). Whatever goes wrong in it is a miss, never an error. */
 #pragma once
 
 #include "compiler/digest.h"

@@ -1,5 +1,4 @@
-/* The kernel report: what the vectorizer chose and why, in terms of the source. docs/debugging.md shows one.
- */
+/* The kernel report (docs/reference/kernel-report.md): what the vectorizer chose, and why, by line. */
 #pragma once
 
 #include "compiler/backend/kernel.h"

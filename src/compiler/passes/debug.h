@@ -1,5 +1,5 @@
 /*
- * Kernels built with -g, for a debugger. docs/gdb-and-perf.md describes what it sees.
+ * Kernels built with -g, for a debugger. docs/guide/gdb-and-perf.md describes what it sees.
  *
  * Such a kernel is inlined into its entry point like any other, but no pass simplifies it, there is one copy
  * of its code, and each variable stays in the work-item's private memory. A kernel whose

@@ -1,4 +1,4 @@
-/* Program binaries, in the format of docs/binaries.md. */
+/* Program binaries, in the format of docs/reference/binaries.md. */
 #include "common.h"
 #include "support/arith.h"
 

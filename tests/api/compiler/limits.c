@@ -1,4 +1,4 @@
-/* Past each limit of docs/limits.md comes an error that names it, and the context stays usable. */
+/* Past each limit of docs/reference/limits.md comes an error that names it, and the context stays usable. */
 #include "common.h"
 
 #include "support/arith.h"

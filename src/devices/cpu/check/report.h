@@ -1,4 +1,4 @@
-/* The wording and delivery of reports. docs/debugging.md shows them. */
+/* The wording and delivery of reports. docs/guide/debugging.md shows them. */
 #pragma once
 
 #include "devices/cpu/check/run.h"
