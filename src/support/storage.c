@@ -16,6 +16,8 @@ enum {
     /* Buffers that all start on a huge page would compete for the same cache sets, index for index. */
     COLOUR_STEP = 4096 + 5 * JET_STORAGE_ALIGNMENT,
     COLOURS = 8,
+    /* Kernels read just beside their data and throw the value away, which must not meet an unmapped page. */
+    MARGIN = 4096,
     KEPT_MAPPINGS = 4,
     LARGEST_KEPT = 128 << 20,
 };
@@ -76,22 +78,24 @@ struct jet_storage jet_storage_allocate(size_t size)
     static atomic_uint next_colour;
 
     if (size < SMALLEST_MAPPED) {
-        void *block = aligned_alloc(JET_STORAGE_ALIGNMENT, jet_round_up(size + !size, JET_STORAGE_ALIGNMENT));
+        size_t margin = size < LARGEST_CLEARED ? JET_STORAGE_ALIGNMENT : MARGIN;
+        size_t whole = jet_round_up(size, JET_STORAGE_ALIGNMENT) + 2 * margin;
+        char *block = aligned_alloc(JET_STORAGE_ALIGNMENT, whole);
         if (block && size <= LARGEST_CLEARED)
-            memset(block, 0, size);
-        return (struct jet_storage){.data = block, .block = block};
+            memset(block, 0, whole);
+        return (struct jet_storage){.data = block ? block + margin : NULL, .block = block};
     }
     if (size > SIZE_MAX / 2)
         return (struct jet_storage){0};
 
     size_t colour = (size_t)(atomic_fetch_add(&next_colour, 1) % COLOURS) * COLOUR_STEP;
     size_t used = jet_round_up(colour + size, HUGE_PAGE);
-    size_t mapped_size = used + HUGE_PAGE;
+    size_t mapped_size = used + HUGE_PAGE + 2 * (size_t)MARGIN;
     char *block = map(mapped_size);
     if (!block)
         return (struct jet_storage){0};
 
-    char *start = block + (-(uintptr_t)block % HUGE_PAGE);
+    char *start = block + MARGIN + (-(uintptr_t)(block + MARGIN) % HUGE_PAGE);
     madvise(start, used, MADV_HUGEPAGE);
     return (struct jet_storage){.data = start + colour, .block = block, .mapped_size = mapped_size};
 }

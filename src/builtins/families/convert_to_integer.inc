@@ -27,27 +27,25 @@ HELPER TYPE round_for_cast(TYPE x, enum rounding rounding)
     }
 }
 
-HELPER RESULT wrapped(TYPE x, enum rounding rounding)
-{
-    return frozen(CAST(RESULT, round_for_cast(x, rounding)));
-}
+#if IS_UNSIGNED(RESULT_ELEMENT)
+JET_OVERLOAD RESULT saturating_cast(TYPE x) __asm(SATURATING_CAST("fptoui", RESULT_ELEMENT));
+#else
+JET_OVERLOAD RESULT saturating_cast(TYPE x) __asm(SATURATING_CAST("fptosi", RESULT_ELEMENT));
+#endif
+JET_OVERLOAD VECTOR(int) saturating_cast_to_int(TYPE x) __asm(SATURATING_CAST("fptosi", int));
 
-/* Each ?: below has the form of a vector min or max instruction, which yields the bound for a NaN. */
 HELPER RESULT saturated(TYPE x, enum rounding rounding)
 {
-    const TYPE least = SPLAT(ELEMENT, LEAST_OF(RESULT_ELEMENT));
+    return saturating_cast(round_for_cast(x, rounding));
+}
 
-#if !IS_UNSIGNED(RESULT_ELEMENT)
-    x = x == x ? x : (TYPE)0;
-#endif
-    x = x > least ? x : least;
-#if PRECISION_OF(RESULT_ELEMENT) <= PRECISION_OF(ELEMENT)
-    const TYPE most = SPLAT(ELEMENT, MOST_OF(RESULT_ELEMENT));
-    return CAST(RESULT, round_for_cast(x < most ? x : most, rounding));
+/* Out of range, this gives what a cast in a program does. */
+HELPER RESULT wrapped(TYPE x, enum rounding rounding)
+{
+#if BITS_OF(RESULT_ELEMENT) < 32
+    return CAST(RESULT, saturating_cast_to_int(round_for_cast(x, rounding)));
 #else
-    /* Numbers near the limit are whole, so rounding carries none across it. */
-    RESULT_MASK too_large = CAST(RESULT_MASK, x >= LIMIT_OF(RESULT_ELEMENT, ELEMENT));
-    return too_large ? SPLAT(RESULT_ELEMENT, MOST_OF(RESULT_ELEMENT)) : wrapped(x, rounding);
+    return saturated(x, rounding);
 #endif
 }
 

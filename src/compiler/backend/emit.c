@@ -13,9 +13,9 @@
 
 /* LLVM's vectorizers and runtime unrolling are left out, and so is anything that widens induction variables:
  * what differs between work-items should stay in narrow lanes. */
-static const char scalar_passes[] =
-    COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion,loop-unroll-full),"
-            "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,adce";
+static const char unrolling_passes[] =
+    COMBINE ",simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>),loop(loop-deletion,loop-unroll-full)";
+static const char scalar_passes[] = "early-cse<memssa>," COMBINE ",simplifycfg,dse,adce";
 static const char region_passes[] =
     "early-cse," COMBINE ",simplifycfg,loop-mssa(licm<allowspeculation>),adce";
 static const char entry_passes[] = "lower-expect,sroa,early-cse,simplifycfg,adce," COMBINE
@@ -28,7 +28,7 @@ static void isolate(struct jet_kernel *kernel)
         jet_mark_places(kernel);
     if (!kernel->report && !jet_begin_debugging(kernel))
         LLVMStripModuleDebugInfo(kernel->ir->module);
-    LLVMValueRef original = jet_isolate_kernel(kernel->ir, kernel->info->name, !kernel->debug.scope);
+    LLVMValueRef original = jet_isolate_kernel(kernel);
     if (kernel->ir->failure.size == 0)
         jet_prepare_sub_groups(kernel, original);
     if (kernel->ir->failure.size == 0)
@@ -42,6 +42,10 @@ static void flatten(struct jet_kernel *kernel)
         jet_keep_variables(kernel);
     jet_flatten_body(kernel);
     jet_remove_attribute(kernel->body, LLVMAttributeFunctionIndex, "optnone");
+    jet_place_constants(kernel);
+    jet_order_locks(kernel->ir, kernel->body);
+    if (!kernel->checked)
+        jet_detach_far_pointers(kernel->ir, kernel->body);
     if (kernel->optimize && !kernel->checked)
         jet_drop_idle_barriers(kernel);
     jet_lower_work_item_primitives(kernel);
@@ -57,6 +61,8 @@ static void optimize(struct jet_kernel *kernel)
     jet_find_escapes(kernel);
     if (!kernel->has_barriers)
         jet_mark_disjoint_parameters(kernel, kernel->body);
+    jet_run_passes(kernel->ir, kernel->body, unrolling_passes);
+    jet_promote_variables(kernel);
     jet_run_passes(kernel->ir, kernel->body, scalar_passes);
     jet_find_loop_arguments(kernel);
     jet_sum_body_events(kernel);
@@ -104,8 +110,7 @@ static void split(struct jet_kernel *kernel)
         jet_run_as_one_region(kernel);
     else
         jet_split_at_barriers(kernel);
-    for (unsigned i = 0; i < kernel->region_count; i++) {
-        struct jet_region *region = &kernel->regions[i];
+    JET_EACH_REGION (region, kernel) {
         region->columns = region->rows = 1;
         if (kernel->optimize && (kernel->has_barriers || kernel->traits.private_size > 0)) {
             jet_mark_disjoint_parameters(kernel, region->scalar);
@@ -118,8 +123,8 @@ static void vectorize(struct jet_kernel *kernel)
 {
     for (unsigned d = 0; d < 3; d++)
         kernel->traits.bundle_size[d] = d == kernel->traits.lane_dimension ? kernel->traits.lanes : 1;
-    for (unsigned i = 0; i < kernel->region_count; i++)
-        jet_vectorize_region(kernel, &kernel->regions[i]);
+    JET_EACH_REGION (region, kernel)
+        jet_vectorize_region(kernel, region);
 }
 
 static void make_loops(struct jet_kernel *kernel)
@@ -155,9 +160,12 @@ static void export_bytes(struct jet_ir *ir, const char *name, const void *data, 
 static void lower(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
-    JET_EACH_FUNCTION (function, ir->module)
-        if (!LLVMIsDeclaration(function))
-            jet_promote_half(ir, function);
+    JET_EACH_FUNCTION (function, ir->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        jet_lower_casts(ir, function);
+        jet_promote_half(ir, function);
+    }
     if (!ir->target->unit.has_mask_registers && kernel->traits.lanes > 1)
         JET_EACH_VALUE (function, kernel->drivers)
             jet_widen_masks(ir, function);

@@ -91,7 +91,7 @@ jet_events jet_instruction_events(LLVMValueRef instruction, const struct jet_sha
     if (!jet_accessed_pointer(instruction) && !LLVMIsACallInst(instruction))
         return 0;
     jet_events events = is_printf(instruction) ? JET_HARDWARE_EVENT(PRINTF) : 0;
-    if (jet_is_named(jet_callee(instruction), "__jet_barrier"))
+    if (jet_is_barrier(instruction))
         events |= JET_HARDWARE_EVENT(BARRIER);
     for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(instruction); k++)
         if (jet_is_kind(LLVMGetOperand(instruction, k), LLVMPointerTypeKind))

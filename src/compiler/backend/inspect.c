@@ -41,6 +41,11 @@ bool jet_is_named(LLVMValueRef function, const char *plain_name)
     return name && length == strlen(plain_name) && memcmp(name, plain_name, length) == 0;
 }
 
+bool jet_is_barrier(LLVMValueRef instruction)
+{
+    return jet_is_named(jet_callee(instruction), "__jet_barrier");
+}
+
 LLVMValueRef jet_accessed_pointer(LLVMValueRef instruction)
 {
     switch (jet_opcode(instruction)) {

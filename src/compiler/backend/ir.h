@@ -91,6 +91,7 @@ bool jet_calls_intrinsic(LLVMValueRef value, const char *name);
 /* The function's name without mangling or suffix. It is not terminated. */
 const char *jet_plain_name(LLVMValueRef function, size_t *length);
 bool jet_is_named(LLVMValueRef function, const char *plain_name);
+bool jet_is_barrier(LLVMValueRef instruction);
 /* The pointer of a load, store or atomic operation, or NULL. */
 LLVMValueRef jet_accessed_pointer(LLVMValueRef instruction);
 /* What a load or store moves. */

@@ -39,6 +39,9 @@ struct jet_region {
     unsigned successor_count;
     unsigned *successors; /* 0 stands for the end of the kernel */
     jet_events events;    /* of the copy that most work-items run */
+    /* See passes/parting.c. */
+    bool is_parting;
+    unsigned scattered_copy_of; /* 0 unless it is one */
     unsigned columns;
     unsigned rows;
     bool fast_covers_all;
@@ -75,7 +78,6 @@ struct jet_kernel {
     struct jet_values local_variables; /* as globals, until the body is flat */
     uint32_t *local_offsets;
     bool has_barriers;
-    bool returns_early;   /* some work-items may have left the kernel before a barrier */
     bool shares_nothing;  /* it has neither barriers nor local memory */
     bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
     bool in_lock_step;    /* its sub-groups see their lanes, so each is one vector */
@@ -88,8 +90,14 @@ struct jet_kernel {
     uint64_t state_size;
     struct jet_region *regions;
     unsigned region_count;
+    unsigned scattered_count; /* copies, which follow the regions */
     struct jet_kernel_traits traits;
 };
+
+/* Scattered copies too. */
+#define JET_EACH_REGION(region, kernel)                                                                      \
+    for (struct jet_region *region = (kernel)->regions;                                                      \
+         region != (kernel)->regions + (kernel)->region_count + (kernel)->scattered_count; region++)
 
 /* The size of every tile in a dimension, or 0. */
 static inline unsigned jet_known_tile_size(const struct jet_kernel *kernel, unsigned dimension)
@@ -103,7 +111,7 @@ static inline unsigned jet_known_tile_size(const struct jet_kernel *kernel, unsi
 }
 
 /* passes/isolate.c: leaves one kernel and what it needs, builtins included, and returns that kernel. */
-LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name, bool simplifies);
+LLVMValueRef jet_isolate_kernel(const struct jet_kernel *kernel);
 /* Leaves the program's global variables, under the names by which kernels import them. */
 void jet_isolate_variables(struct jet_ir *ir);
 
@@ -113,6 +121,10 @@ void jet_prepare_sub_groups(struct jet_kernel *kernel, LLVMValueRef original);
 void jet_create_body(struct jet_kernel *kernel, LLVMValueRef original);
 /* passes/flatten.c */
 void jet_flatten_body(struct jet_kernel *kernel);
+/* passes/promote_variables.c: those of the body or, before there is one, of every function. */
+void jet_promote_variables(const struct jet_kernel *kernel);
+/* passes/constant_tables.c */
+void jet_place_constants(struct jet_kernel *kernel);
 /* passes/primitives.c: those that fix how builtins behave, and those that ask about the work-item. */
 void jet_lower_handles(struct jet_kernel *kernel);
 void jet_lower_work_item_primitives(struct jet_kernel *kernel);
@@ -138,12 +150,15 @@ void jet_place_private_memory(struct jet_kernel *kernel);
 uint64_t jet_reserve_private(struct jet_kernel *kernel, uint64_t size, uint64_t alignment);
 /* Emits the address of this work-item's `size` bytes at that place, which lie beside those of the other
  * lanes. */
-LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, uint64_t place, uint64_t size);
+LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, LLVMValueRef function, uint64_t place,
+                                       uint64_t size);
 
 /* passes/barriers.c */
 void jet_split_at_barriers(struct jet_kernel *kernel);
-/* The body's shapes, with the whole group as one bundle. */
-void jet_analyze_group(const struct jet_kernel *kernel, struct jet_shapes *shapes);
+/* passes/group_shapes.c: the shapes of the body or a region, with the whole group as one bundle. */
+void jet_analyze_group(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueRef function);
+/* Whether there is a barrier that only some work-items may reach. */
+bool jet_has_masked_barrier(const struct jet_shapes *group);
 /* vectorize/lanes.c */
 void jet_choose_lanes(struct jet_kernel *kernel);
 struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned columns, unsigned rows);

@@ -1,8 +1,8 @@
 /* Analyses and transformations that LLVM has and LLVM-C lacks. */
 #pragma once
 
+#include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
-#include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -46,6 +46,8 @@ LLVMValueRef jet_llvm_build_intrinsic(LLVMBuilderRef builder, unsigned intrinsic
 /* Does nothing unless `to` is an instruction. */
 void jet_llvm_copy_flags(LLVMValueRef to, LLVMValueRef from);
 void jet_llvm_drop_poison_flags(LLVMValueRef instruction);
+/* LLVMSetFastMathFlags only adds to them. */
+void jet_llvm_set_math_flags(LLVMValueRef instruction, LLVMFastMathFlags flags);
 
 /* A copy of the function with only the blocks that it reaches when `parameter`, if not NULL, is `value`. */
 LLVMValueRef jet_llvm_specialize(LLVMValueRef function, LLVMValueRef parameter, LLVMValueRef value);

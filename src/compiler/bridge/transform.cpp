@@ -37,6 +37,12 @@ void jet_llvm_drop_poison_flags(LLVMValueRef instruction)
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
 }
 
+void jet_llvm_set_math_flags(LLVMValueRef instruction, LLVMFastMathFlags flags)
+{
+    unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+    LLVMSetFastMathFlags(instruction, flags);
+}
+
 LLVMValueRef jet_llvm_specialize(LLVMValueRef function, LLVMValueRef parameter, LLVMValueRef value)
 {
     auto *original = unwrap<Function>(function);

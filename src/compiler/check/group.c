@@ -16,7 +16,7 @@ void jet_record_arrivals(struct jet_checker *c)
     struct jet_values marks = jet_find_calls(c, JET_MARK_BARRIER);
     struct jet_shapes group;
     if (marks.count > 0)
-        jet_analyze_group(c->kernel, &group);
+        jet_analyze_group(ir, &group, c->kernel->body);
 
     int64_t copies = 0;
     JET_EACH_VALUE (mark, marks) {

@@ -30,7 +30,9 @@ static const char *const fixed_arguments[] = {
     "-triple=spir64", "-xcl", JET_SOURCE_PATH, "-cl-std=CL1.2", enabled_features,
     /* No pass runs, but -O0 would forbid inlining and drop lifetime markers. Real kernels pun types. */
     "-O2", "-relaxed-aliasing", "-fno-builtin", "-cl-kernel-arg-info",
-    "-cl-fp32-correctly-rounded-divide-sqrt", "-discard-value-names", "-Qn",
+    /* Or a constant that is out of range would be cast to poison. */
+    "-fno-strict-float-cast-overflow", "-cl-fp32-correctly-rounded-divide-sqrt", "-discard-value-names",
+    "-Qn",
     /* Clang declares each builtin when it is first named, which spares parsing 18,000 lines. */
     "-fdeclare-opencl-builtins", "-include", PRELUDE_PATH, "-nostdsysteminc", "-nobuiltininc",
     "-D__IMAGE_SUPPORT__=1",

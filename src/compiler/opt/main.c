@@ -62,7 +62,11 @@ static void analyze(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueRef f
     }
     jet_canonicalize_flow(ir, function);
     jet_normalize_addresses(ir, function);
-    struct jet_bundle bundle = {lanes, width / lanes, settings.rows, settings.partial, seeds, 0, false};
+    struct jet_bundle bundle = {.lanes = lanes,
+                                .columns = width / lanes,
+                                .rows = settings.rows,
+                                .partial = settings.partial,
+                                .seeds = seeds};
     jet_analyze_shapes(ir, shapes, function, &bundle);
 }
 

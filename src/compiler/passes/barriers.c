@@ -16,20 +16,13 @@ enum {
     MAX_REGIONS_AT_ONCE = 32,
 };
 
-void jet_analyze_group(const struct jet_kernel *kernel, struct jet_shapes *shapes)
+static void add_barrier_at_start(struct jet_ir *ir, LLVMBasicBlockRef block, LLVMValueRef barrier)
 {
-    struct jet_seed *seeds = JET_NEW(kernel->ir, struct jet_seed, LLVMCountParams(kernel->body));
-    for (unsigned i = JET_LOCAL_ID; i < JET_GROUP_ID; i++)
-        seeds[i].varying = true;
-    seeds[JET_LANE].varying = seeds[JET_PRIVATE].varying = true;
-    struct jet_bundle bundle = {
-        .lanes = JET_MAX_GROUP_SIZE, .columns = 1, .rows = 1, .is_whole_group = true, .seeds = seeds};
-    jet_analyze_shapes(kernel->ir, shapes, kernel->body, &bundle);
-}
-
-static bool is_barrier(LLVMValueRef instruction)
-{
-    return jet_is_named(jet_callee(instruction), "__jet_barrier");
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    LLVMPositionBuilderBefore(ir->builder, first);
+    jet_build_call(ir, barrier, NULL);
 }
 
 /*
@@ -45,7 +38,7 @@ static void add_barriers_at_meetings(struct jet_split *s, LLVMValueRef barrier)
         const struct jet_block *block = &flow->blocks[i];
         for (LLVMValueRef at = LLVMGetFirstInstruction(block->ir); at && !has_barrier[i];
              at = LLVMGetNextInstruction(at)) {
-            has_barrier[i] = is_barrier(at);
+            has_barrier[i] = jet_is_barrier(at);
             following[i]++;
         }
         unsigned longest = 0;
@@ -61,11 +54,7 @@ static void add_barriers_at_meetings(struct jet_split *s, LLVMValueRef barrier)
     for (int i = 0; i < flow->count; i++) {
         const struct jet_block *block = &flow->blocks[i];
         if (owner[i] < 0 && !block->masked && following[i] > MAX_SHARED_INSTRUCTIONS) {
-            LLVMValueRef first = LLVMGetFirstInstruction(block->ir);
-            while (LLVMIsAPHINode(first))
-                first = LLVMGetNextInstruction(first);
-            LLVMPositionBuilderBefore(s->ir->builder, first);
-            jet_build_call(s->ir, barrier, NULL);
+            add_barrier_at_start(s->ir, block->ir, barrier);
             has_barrier[i] = true;
         }
         int leaving = has_barrier[i] ? i + 1 : owner[i];
@@ -77,59 +66,43 @@ static void add_barriers_at_meetings(struct jet_split *s, LLVMValueRef barrier)
     }
 }
 
-/* The branch, of a dominator, by which some work-items return before they reach the block. May be NULL. */
-static LLVMValueRef early_return_above(const struct jet_split *s, const struct jet_block *block)
+/* Whether some work-items may go past a barrier of the loop, and on to its next turn. */
+static bool may_overtake(const struct jet_flow *flow, int header)
 {
-    const struct jet_block *parent = &s->group.flow.blocks[block->parent];
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->ir);
-    LLVMUseRef entrance = LLVMGetFirstUse(LLVMBasicBlockAsValue(block->ir));
-    if (!parent->divergent || LLVMGetUser(entrance) != branch || LLVMGetNextUse(entrance))
-        return NULL;
-    LLVMBasicBlockRef other = LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block->ir);
-    bool returns = LLVMIsAReturnInst(LLVMGetFirstInstruction(other));
-    return returns && jet_can_recompute(s, LLVMGetCondition(branch)) ? branch : NULL;
+    int latch = flow->blocks[header].latch;
+    for (int i = header; i < latch; i++) {
+        bool has_barrier = jet_flow_has_barrier(flow, i, i);
+        for (int later = i + 1; has_barrier && later <= latch; later++)
+            if (jet_flow_may_wait(flow, i, later))
+                return true;
+    }
+    return false;
 }
 
-/*
- * `if (id >= n) return;` before a barrier is undefined, but GPUs take it and programs rely on that. Repeating
- * the test after each barrier keeps those work-items out of the later regions.
- */
-static bool repeat_early_returns(struct jet_split *s, const struct jet_values *barriers)
+/* So all that wait at one barrier are in the same turn of each loop, and agree on what is uniform. */
+static void add_barriers_at_latches(struct jet_split *s, LLVMValueRef barrier)
 {
-    struct jet_values repeats = {0}; /* pairs of a barrier and a branch */
-    for (size_t i = 0; i < barriers->count; i++) {
-        const struct jet_block *block = jet_flow_block_of(&s->group.flow, barriers->items[i]);
-        for (; block->masked; block = &s->group.flow.blocks[block->parent]) {
-            LLVMValueRef branch = early_return_above(s, block);
-            if (branch) {
-                jet_values_add(s->ir, &repeats, barriers->items[i]);
-                jet_values_add(s->ir, &repeats, branch);
-            }
-        }
-    }
-    for (size_t i = 0; i < repeats.count; i += 2) {
-        LLVMBasicBlockRef block = LLVMGetInstructionParent(repeats.items[i]);
-        LLVMBasicBlockRef rest = jet_llvm_split_block(LLVMGetNextInstruction(repeats.items[i]));
-        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
-        LLVMPositionBuilderAtEnd(s->ir->builder, block);
-        LLVMValueRef branch = jet_build_copy(s->ir, repeats.items[i + 1]);
-        LLVMSetSuccessor(
-            branch, LLVMIsAReturnInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0))) != NULL, rest);
-    }
-    return repeats.count > 0;
+    const struct jet_flow *flow = &s->group.flow;
+    for (int i = 0; i < flow->count; i++)
+        if (flow->blocks[i].loop == i && may_overtake(flow, i))
+            add_barrier_at_start(s->ir, flow->blocks[flow->blocks[i].latch].ir, barrier);
 }
 
+static void move_blocks_into_flow_order(const struct jet_flow *flow)
+{
+    for (int i = 1; i < flow->count; i++)
+        LLVMMoveBasicBlockAfter(flow->blocks[i].ir, flow->blocks[i - 1].ir);
+}
+
+/* Leaves each barrier as the first instruction of its region. */
 static void cut_blocks(struct jet_split *s)
 {
     struct jet_values instructions = jet_instructions(s->ir, s->kernel->body);
     s->starts = JET_NEW(s->ir, LLVMBasicBlockRef, instructions.count);
     s->count = 1;
-    JET_EACH_VALUE (instruction, instructions) {
-        if (!is_barrier(instruction))
-            continue;
-        s->starts[s->count++] = jet_llvm_split_block(instruction);
-        LLVMInstructionEraseFromParent(instruction);
-    }
+    JET_EACH_VALUE (instruction, instructions)
+        if (jet_is_barrier(instruction))
+            s->starts[s->count++] = jet_llvm_split_block(instruction);
 }
 
 static void index_blocks(struct jet_split *s)
@@ -180,7 +153,9 @@ static void rewire(struct jet_split *s)
     for (unsigned region = 1; region < s->count; region++) {
         LLVMValueRef branch = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(s->starts[region])));
         LLVMPositionBuilderBefore(ir->builder, branch);
-        jet_build_store(ir, jet_i32(ir, region), LLVMGetParam(body, JET_STATE_OUT), 1);
+        LLVMValueRef next = jet_build_store(ir, jet_i32(ir, region), LLVMGetParam(body, JET_STATE_OUT), 1);
+        if (s->has_masked_barrier)
+            jet_set_note(ir, next, JET_NOTE_NEXT_REGION, region);
         LLVMBuildRetVoid(ir->builder);
         LLVMInstructionEraseFromParent(branch);
     }
@@ -197,14 +172,17 @@ static void analyze(struct jet_split *s)
     jet_canonicalize_flow(s->ir, kernel->body);
     jet_normalize_addresses(s->ir, kernel->body);
     LLVMValueRef barrier = LLVMGetNamedFunction(s->ir->module, "__jet_barrier");
-    struct jet_values barriers = jet_users(s->ir, barrier);
-    jet_analyze_group(kernel, &s->group);
+    jet_analyze_group(s->ir, &s->group, kernel->body);
+    s->has_masked_barrier = jet_has_masked_barrier(&s->group);
+    if (s->has_masked_barrier) {
+        add_barriers_at_latches(s, barrier);
+        move_blocks_into_flow_order(&s->group.flow);
+    }
     add_barriers_at_meetings(s, barrier);
-    kernel->returns_early = repeat_early_returns(s, &barriers);
-    if (kernel->returns_early)
-        jet_canonicalize_flow(s->ir, kernel->body);
     cut_blocks(s);
-    jet_analyze_group(kernel, &s->group);
+    jet_analyze_group(s->ir, &s->group, kernel->body);
+    for (unsigned region = 1; region < s->count; region++)
+        LLVMInstructionEraseFromParent(LLVMGetFirstInstruction(s->starts[region]));
     if (kernel->traits.lanes > 1) {
         struct jet_bundle bundle = jet_describe_bundle(kernel, 1, 1);
         jet_analyze_shapes(s->ir, &s->lanes, kernel->body, &bundle);
@@ -252,7 +230,6 @@ static void take_out_regions(struct jet_kernel *kernel, LLVMValueRef function, u
             jet_llvm_specialize(function, LLVMGetParam(function, JET_REGION), jet_i32(ir, i));
         LLVMSetValueName2(region, "region", sizeof "region" - 1);
         jet_run_passes(ir, region, "mem2reg");
-        jet_drop_idle_saves(ir, region);
         kernel->regions[i].scalar = region;
     }
 }
@@ -273,9 +250,14 @@ void jet_split_at_barriers(struct jet_kernel *kernel)
     analyze(&s);
     jet_carry_values(&s);
     kernel->region_count = s.count;
-    kernel->regions = JET_NEW(ir, struct jet_region, s.count);
+    kernel->regions = JET_NEW(ir, struct jet_region, 2 * (size_t)s.count);
     for (unsigned i = 0; i < s.count; i++)
         find_successors(&s, &kernel->regions[i], i ? jet_flow_index(&s.group.flow, s.starts[i]) : 0);
     rewire(&s);
     take_out_regions(kernel, kernel->body, 0, s.count);
+    /* Checked mode reports a group that parts, and ends it. */
+    if (s.has_masked_barrier && !kernel->checked)
+        jet_allow_parting(kernel);
+    JET_EACH_REGION (region, kernel)
+        jet_drop_idle_saves(ir, region);
 }

@@ -91,7 +91,9 @@ void jet_describe_globals(struct jet_kernel *kernel, LLVMValueRef original)
         if (!description)
             continue;
         /* Clang's expressions name address spaces, in a way that gdb does not take. */
-        bool is_imported = jet_space_of(global) == JET_PORTABLE_GLOBAL;
+        bool is_imported = jet_space_of(global) == JET_PORTABLE_GLOBAL ||
+                           (jet_space_of(global) == JET_PORTABLE_CONSTANT &&
+                            LLVMGetUnnamedAddress(global) != LLVMGlobalUnnamedAddr);
         jet_set_debug_field(ir, description, JET_GLOBAL_EXPRESSION,
                             is_imported ? through_pointer(kernel) : direct(kernel));
         if (jet_space_of(global) == JET_PORTABLE_LOCAL) {

@@ -73,7 +73,7 @@ void jet_flatten_body(struct jet_kernel *kernel)
             continue;
         pass_local_variables(kernel);
         jet_llvm_infer_address_spaces(kernel->body, JET_PORTABLE_GENERIC);
-        jet_run_passes(ir, kernel->body, "sroa");
+        jet_promote_variables(kernel);
         jet_lower_handles(kernel);
         if (!has_staged_calls(kernel->body))
             break;

@@ -6,6 +6,7 @@
  */
 #include "compiler/backend/kernel.h"
 #include "compiler/vectorize/lane_calls.h"
+#include "compiler/vectorize/waiting.h"
 #include "support/arith.h"
 
 /* An image may lie in a buffer. Lines that are printed come out in the order that barriers give them. */
@@ -25,6 +26,7 @@ struct stretch {
     jet_events own;
     jet_events before; /* may have happened on the way here, since the last barrier that stays */
     jet_events ahead;  /* may happen from here to the next barrier */
+    bool parts; /* work-items that go one way from here may meet the others at no barrier, or at another */
     size_t next_count;
     struct stretch **next;
 };
@@ -39,6 +41,15 @@ static bool conflict(jet_events before, jet_events after)
     return false;
 }
 
+/* What follows a poll or a fence in one work-item may follow it in all, by way of a barrier. */
+static bool may_acquire(LLVMValueRef instruction)
+{
+    if (LLVMIsAFenceInst(instruction))
+        return !LLVMIsAtomicSingleThread(instruction);
+    return jet_watches_memory(instruction) &&
+           jet_space_of(jet_accessed_pointer(instruction)) != JET_PORTABLE_LOCAL;
+}
+
 /* Whatever else has an effect, such as reading the clock, stays in order too. */
 static jet_events events_to_order(LLVMValueRef instruction)
 {
@@ -46,10 +57,12 @@ static jet_events events_to_order(LLVMValueRef instruction)
     bool has_other_effect = !events && LLVMIsACallInst(instruction) &&
                             jet_llvm_has_side_effects(instruction) && !jet_llvm_is_hint(instruction) &&
                             !jet_lane_call_kind(jet_callee(instruction));
-    return has_other_effect ? JET_HARDWARE_EVENT(GLOBAL_WRITE) : events;
+    return has_other_effect || may_acquire(instruction) ? events | JET_HARDWARE_EVENT(GLOBAL_WRITE) : events;
 }
 
-static struct stretch *find_stretches(struct jet_kernel *kernel, size_t barrier_count, size_t *count)
+/* `parting` is the flow of a group that may part, or NULL. */
+static struct stretch *find_stretches(struct jet_kernel *kernel, size_t barrier_count,
+                                      const struct jet_flow *parting, size_t *count)
 {
     struct jet_ir *ir = kernel->ir;
     struct stretch *stretches =
@@ -69,6 +82,7 @@ static struct stretch *find_stretches(struct jet_kernel *kernel, size_t barrier_
     JET_EACH_BLOCK (block, kernel->body) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         struct stretch *end = jet_map_get(&last, block);
+        end->parts = parting && jet_flow_block_of(parting, terminator)->divergent;
         end->next_count = LLVMGetNumSuccessors(terminator);
         end->next = JET_NEW(ir, struct stretch *, end->next_count + 1);
         for (unsigned s = 0; s < end->next_count; s++)
@@ -107,21 +121,38 @@ static void propagate(struct stretch *stretches, size_t count)
             if (at->barrier && !orders_something(at))
                 changed |= grow(&at[1].before, at->before | at->own);
             for (size_t s = 0; s < at->next_count; s++)
-                changed |= grow(&at->next[s]->before, at->before | at->own);
+                changed |= grow(&at->next[s]->before, at->before | (at->parts ? at->ahead : at->own));
         }
     }
 }
 
-void jet_drop_idle_barriers(struct jet_kernel *kernel)
+static struct jet_values find_idle_barriers(struct jet_kernel *kernel, size_t barrier_count,
+                                            const struct jet_flow *parting)
 {
-    LLVMValueRef barrier = LLVMGetNamedFunction(kernel->ir->module, "__jet_barrier");
-    size_t barrier_count = barrier ? jet_users(kernel->ir, barrier).count : 0;
-    if (barrier_count == 0)
-        return;
     size_t count;
-    struct stretch *stretches = find_stretches(kernel, barrier_count, &count);
+    struct stretch *stretches = find_stretches(kernel, barrier_count, parting, &count);
     propagate(stretches, count);
+    struct jet_values idle = {0};
     for (size_t i = 0; i < count; i++)
         if (stretches[i].barrier && !orders_something(&stretches[i]))
-            LLVMInstructionEraseFromParent(stretches[i].barrier);
+            jet_values_add(kernel->ir, &idle, stretches[i].barrier);
+    return idle;
+}
+
+void jet_drop_idle_barriers(struct jet_kernel *kernel)
+{
+    struct jet_ir *ir = kernel->ir;
+    LLVMValueRef barrier = LLVMGetNamedFunction(ir->module, "__jet_barrier");
+    size_t barrier_count = barrier ? jet_users(ir, barrier).count : 0;
+    if (barrier_count == 0 || find_idle_barriers(kernel, barrier_count, NULL).count == 0)
+        return;
+
+    /* A barrier also orders what is done by those who return instead, or wait at another. */
+    struct jet_shapes group;
+    jet_canonicalize_flow(ir, kernel->body);
+    jet_analyze_group(ir, &group, kernel->body);
+    struct jet_values idle =
+        find_idle_barriers(kernel, barrier_count, jet_has_masked_barrier(&group) ? &group.flow : NULL);
+    JET_EACH_VALUE (call, idle)
+        LLVMInstructionEraseFromParent(call);
 }

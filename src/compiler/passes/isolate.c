@@ -24,12 +24,18 @@ static void make_internal(LLVMValueRef symbol)
     LLVMSetValueName2(symbol, "", 0);
 }
 
-static void share_variable(struct jet_ir *ir, LLVMValueRef variable, unsigned number, bool define)
+static void name_variable(LLVMValueRef variable, unsigned number)
 {
     char name[48];
-    snprintf(name, sizeof name, JET_VARIABLE_PREFIX "%u.", number);
+    int length = snprintf(name, sizeof name, JET_VARIABLE_PREFIX "%u.", number);
+    LLVMSetValueName2(variable, name, (size_t)length);
+}
+
+static void share_variable(struct jet_ir *ir, LLVMValueRef variable, unsigned number, bool define)
+{
     LLVMValueRef shared =
-        LLVMAddGlobalInAddressSpace(ir->module, LLVMGlobalGetValueType(variable), name, JET_PORTABLE_GLOBAL);
+        LLVMAddGlobalInAddressSpace(ir->module, LLVMGlobalGetValueType(variable), "", jet_space_of(variable));
+    name_variable(shared, number);
     LLVMSetAlignment(shared, LLVMGetAlignment(variable));
     if (define)
         LLVMSetInitializer(shared, LLVMGetInitializer(variable));
@@ -37,24 +43,50 @@ static void share_variable(struct jet_ir *ir, LLVMValueRef variable, unsigned nu
     LLVMDeleteGlobal(variable);
 }
 
+static bool is_part_of_initializer(LLVMValueRef constant)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(constant); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGlobalVariable(user) || (LLVMIsAConstant(user) && is_part_of_initializer(user)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether two kernels could tell if each had a copy of the constant. With a string literal, they may. */
+static bool has_identity(LLVMValueRef constant)
+{
+    return LLVMGetUnnamedAddress(constant) != LLVMGlobalUnnamedAddr || is_part_of_initializer(constant);
+}
+
 /* Leaves only `root`, if any, and the defined variables visible, and drops what they do not use. */
 static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variables)
 {
-
-    struct jet_values symbols = {0};
-    for (LLVMValueRef symbol = jet_first_symbol(ir->module); symbol; symbol = jet_next_symbol(symbol))
+    struct jet_values variables = {0};
+    struct jet_values others = {0};
+    for (LLVMValueRef symbol = jet_first_symbol(ir->module); symbol; symbol = jet_next_symbol(symbol)) {
+        unsigned space = LLVMIsAGlobalVariable(symbol) ? jet_space_of(symbol) : JET_PORTABLE_PRIVATE;
+        bool is_variable =
+            LLVMGetLinkage(symbol) != LLVMAppendingLinkage &&
+            (space == JET_PORTABLE_GLOBAL || (space == JET_PORTABLE_CONSTANT && has_identity(symbol)));
         if (!LLVMIsDeclaration(symbol))
-            jet_values_add(ir, &symbols, symbol);
+            jet_values_add(ir, is_variable ? &variables : &others, symbol);
+    }
 
-    unsigned variable_count = 0;
-    for (size_t i = 0; i < symbols.count; i++) {
-        LLVMValueRef symbol = symbols.items[i];
+    JET_EACH_VALUE (symbol, others) {
         if (LLVMGetLinkage(symbol) == LLVMAppendingLinkage)
             LLVMDeleteGlobal(symbol);
-        else if (LLVMIsAGlobalVariable(symbol) && jet_space_of(symbol) == JET_PORTABLE_GLOBAL)
-            share_variable(ir, symbol, variable_count++, define_variables);
         else
             make_internal(symbol);
+    }
+    for (unsigned i = 0; i < variables.count; i++) {
+        if (define_variables || jet_space_of(variables.items[i]) == JET_PORTABLE_GLOBAL) {
+            share_variable(ir, variables.items[i], i, define_variables);
+        } else {
+            /* Until jet_place_constants decides. */
+            make_internal(variables.items[i]);
+            name_variable(variables.items[i], i);
+        }
     }
     if (root)
         LLVMSetLinkage(root, LLVMExternalLinkage);
@@ -67,28 +99,11 @@ void jet_isolate_variables(struct jet_ir *ir)
     jet_ir_retarget(ir);
 }
 
-/* Programs make an integer variable volatile to save a GPU's registers, which here only hides its stride. A
- * volatile float stays, as it may be there to keep relaxed math from reordering a sum. */
-static void drop_volatile_from_integers(LLVMValueRef function)
-{
-    JET_EACH_BLOCK (block, function) {
-        JET_EACH_INSTRUCTION (access, block) {
-            bool is_move = LLVMIsALoadInst(access) || LLVMIsAStoreInst(access);
-            if (is_move && LLVMIsAAllocaInst(jet_accessed_pointer(access)) &&
-                LLVMGetTypeKind(jet_accessed_type(access)) == LLVMIntegerTypeKind)
-                LLVMSetVolatile(access, false);
-        }
-    }
-}
-
 static void prepare_user_function(struct jet_ir *ir, LLVMValueRef function)
 {
     jet_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     jet_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-    /* `restrict` says nothing of other work-items, whose writes a barrier makes visible. */
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        jet_remove_attribute(function, i + 1, "noalias");
-    drop_volatile_from_integers(function);
+    jet_give_plain_answers(ir, function);
     jet_guard_division(ir, function);
 }
 
@@ -102,23 +117,27 @@ static void use_c_calling_convention(struct jet_ir *ir)
     }
 }
 
-LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name, bool simplifies)
+LLVMValueRef jet_isolate_kernel(const struct jet_kernel *kernel)
 {
-    LLVMValueRef kernel = LLVMGetNamedFunction(ir->module, name);
-    if (!kernel || LLVMIsDeclaration(kernel)) {
+    struct jet_ir *ir = kernel->ir;
+    LLVMValueRef original = LLVMGetNamedFunction(ir->module, kernel->info->name);
+    if (!original || LLVMIsDeclaration(original)) {
         jet_ir_fail(ir, "the program's IR lacks the kernel", NULL);
         return NULL;
     }
-    keep_only(ir, kernel, false);
-    LLVMSetValueName2(kernel, "jet.original", strlen("jet.original"));
+    keep_only(ir, original, false);
+    LLVMSetValueName2(original, "jet.original", strlen("jet.original"));
     jet_lower_printf(ir->module);
     JET_EACH_FUNCTION (function, ir->module)
         if (!LLVMIsDeclaration(function))
             prepare_user_function(ir, function);
     use_c_calling_convention(ir);
     /* Before builtins, which are optimised already, and before inlining, which would multiply the work. */
-    if (simplifies)
-        jet_run_module_passes(ir, "function(sroa,instsimplify,simplifycfg)");
+    if (!kernel->debug.scope) {
+        jet_release_volatile_variables(ir);
+        jet_promote_variables(kernel);
+        jet_run_module_passes(ir, "function(instsimplify,simplifycfg)");
+    }
 
     struct jet_bytes log = {0};
     if (!jet_builtins_link(ir->module, &log))
@@ -128,5 +147,5 @@ LLVMValueRef jet_isolate_kernel(struct jet_ir *ir, const char *name, bool simpli
     use_c_calling_convention(ir);
     JET_EACH_FUNCTION (function, ir->module)
         jet_fix_contraction(ir, function);
-    return kernel;
+    return original;
 }

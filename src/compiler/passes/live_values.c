@@ -109,7 +109,7 @@ static bool can_recompute(const struct jet_split *s, LLVMValueRef value, int *bu
     return true;
 }
 
-bool jet_can_recompute(const struct jet_split *s, LLVMValueRef value)
+static bool is_recomputed(const struct jet_split *s, LLVMValueRef value)
 {
     int budget = MAX_RECOMPUTED_INSTRUCTIONS;
     return can_recompute(s, value, &budget);
@@ -214,7 +214,7 @@ static LLVMValueRef slot_address(const struct jet_split *s, const struct slot *s
 {
     if (slot->is_shared)
         return jet_build_step(s->ir, LLVMGetParam(s->kernel->body, state), (int64_t)slot->place);
-    return jet_build_private_address(s->kernel, slot->place, jet_size_of(s->ir, slot->type));
+    return jet_build_private_address(s->kernel, s->kernel->body, slot->place, jet_size_of(s->ir, slot->type));
 }
 
 static void keep(struct jet_split *s, LLVMValueRef value, const struct jet_values *relatives)
@@ -258,7 +258,7 @@ void jet_carry_values(struct jet_split *s)
 {
     struct jet_values instructions = jet_instructions(s->ir, s->kernel->body);
     JET_EACH_VALUE (value, instructions) {
-        if (jet_can_recompute(s, value) && crosses_barrier(s, value))
+        if (is_recomputed(s, value) && crosses_barrier(s, value))
             replace_distant_uses(s, value, build_again, NULL);
     }
     /* What was recomputed may have left its operands unused. */
@@ -285,14 +285,18 @@ void jet_carry_values(struct jet_split *s)
             keep(s, kept.items[i], &relatives[i]);
 }
 
-void jet_drop_idle_saves(struct jet_ir *ir, LLVMValueRef function)
+void jet_drop_idle_saves(struct jet_ir *ir, const struct jet_region *region)
 {
-    struct jet_values instructions = jet_instructions(ir, function);
+    LLVMValueRef state = LLVMGetParam(region->scalar, JET_STATE_OUT);
+    struct jet_values instructions = jet_instructions(ir, region->scalar);
     JET_EACH_VALUE (store, instructions) {
         int64_t saved;
         int64_t restored;
-        if (LLVMIsAStoreInst(store) && jet_get_note(ir, store, JET_NOTE_SLOT, &saved) &&
-            jet_get_note(ir, LLVMGetOperand(store, 0), JET_NOTE_SLOT, &restored) && saved == restored)
+        if (!LLVMIsAStoreInst(store) || !jet_get_note(ir, store, JET_NOTE_SLOT, &saved) ||
+            !jet_get_note(ir, LLVMGetOperand(store, 0), JET_NOTE_SLOT, &restored) || saved != restored)
+            continue;
+        /* A room does not hold the state that the region found. */
+        if (!region->is_parting || jet_find_object(LLVMGetOperand(store, 1)) != state)
             LLVMInstructionEraseFromParent(store);
     }
 }

@@ -54,7 +54,7 @@ void jet_find_loop_arguments(struct jet_kernel *kernel)
     for (int i = flow.count - 1; i >= 0; i--) {
         const struct jet_block *block = &flow.blocks[i];
         JET_EACH_INSTRUCTION (instruction, block->ir)
-            if (block->loop != JET_NO_BLOCK && jet_is_named(jet_callee(instruction), "__jet_barrier"))
+            if (block->loop != JET_NO_BLOCK && jet_is_barrier(instruction))
                 stays[block->loop] = true;
         if (block->loop != i)
             continue;

@@ -4,6 +4,11 @@
 #include "compiler/backend/ir.h"
 
 void jet_align_spills(struct jet_ir *ir, LLVMValueRef function);
+void jet_detach_far_pointers(struct jet_ir *ir, LLVMValueRef function);
+void jet_give_plain_answers(struct jet_ir *ir, LLVMValueRef function);
+void jet_lower_casts(struct jet_ir *ir, LLVMValueRef function);
+void jet_order_locks(struct jet_ir *ir, LLVMValueRef function);
+void jet_release_volatile_variables(struct jet_ir *ir);
 void jet_guard_division(struct jet_ir *ir, LLVMValueRef function);
 void jet_cut_long_blocks(struct jet_ir *ir, LLVMValueRef function);
 void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function);

@@ -38,12 +38,13 @@ uint64_t jet_reserve_private(struct jet_kernel *kernel, uint64_t size, uint64_t 
     return place;
 }
 
-LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, uint64_t place, uint64_t size)
+LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, LLVMValueRef function, uint64_t place,
+                                       uint64_t size)
 {
     struct jet_ir *ir = kernel->ir;
-    LLVMValueRef address = LLVMGetParam(kernel->body, JET_PRIVATE);
+    LLVMValueRef address = LLVMGetParam(function, JET_PRIVATE);
     if (kernel->traits.lanes > 1) {
-        LLVMValueRef lane = LLVMBuildZExt(ir->builder, LLVMGetParam(kernel->body, JET_LANE), ir->i64, "");
+        LLVMValueRef lane = LLVMBuildZExt(ir->builder, LLVMGetParam(function, JET_LANE), ir->i64, "");
         address = LLVMBuildGEP2(ir->builder, LLVMArrayType2(ir->i8, size), address, &lane, 1, "");
     }
     return jet_build_step(ir, address, (int64_t)(place * kernel->traits.lanes));
@@ -111,13 +112,24 @@ static bool is_derived_address(LLVMValueRef user)
            LLVMIsAAddrSpaceCastInst(user);
 }
 
-static bool can_interleave(struct variable *variable, LLVMValueRef pointer)
+/* What is sure to divide a derived address's offset in the variable. An access may claim more, and be wrong.
+ */
+static unsigned alignment_after(const struct jet_ir *ir, LLVMValueRef address, unsigned alignment)
+{
+    if (!LLVMIsAGetElementPtrInst(address))
+        return alignment;
+    uint64_t index_bits = ~jet_llvm_known_bits(LLVMGetOperand(address, 1), ir->layout).zeros;
+    uint64_t offset_bits = index_bits * jet_size_of(ir, LLVMGetGEPSourceElementType(address)) | alignment;
+    return (unsigned)(offset_bits & -offset_bits);
+}
+
+static bool can_interleave(struct variable *variable, LLVMValueRef pointer, unsigned alignment)
 {
     const struct jet_ir *ir = variable->kernel->ir;
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
         if (is_derived_address(user)) {
-            if (!can_interleave(variable, user))
+            if (!can_interleave(variable, user, alignment_after(ir, user, alignment)))
                 return false;
             continue;
         }
@@ -127,10 +139,9 @@ static bool can_interleave(struct variable *variable, LLVMValueRef pointer)
         LLVMTypeKind kind = LLVMGetTypeKind(element);
         unsigned bits = jet_bits_of(ir, element);
         if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || !jet_is_power_of_two(bits) ||
-            bits < 8 || bits > 128 || LLVMGetAlignment(user) < jet_min(bits / 8, 4))
+            bits < 8 || bits > 128 || alignment < jet_min(bits / 8, 4))
             return false;
-        variable->narrowest =
-            (unsigned)jet_min(variable->narrowest, jet_min(bits / 8, LLVMGetAlignment(user)));
+        variable->narrowest = (unsigned)jet_min(variable->narrowest, jet_min(bits / 8, alignment));
         variable->widest = (unsigned)jet_max(variable->widest, bits / 8);
     }
     return true;
@@ -139,7 +150,8 @@ static bool can_interleave(struct variable *variable, LLVMValueRef pointer)
 static LLVMValueRef piece_address(const struct variable *variable, LLVMValueRef offset, unsigned size)
 {
     struct jet_ir *ir = variable->kernel->ir;
-    LLVMValueRef address = jet_build_private_address(variable->kernel, variable->place, variable->word);
+    LLVMValueRef address =
+        jet_build_private_address(variable->kernel, variable->kernel->body, variable->place, variable->word);
     if (size < variable->word) {
         LLVMValueRef within = LLVMBuildAnd(ir->builder, offset, jet_i64(ir, variable->word - 1), "");
         address = jet_build_offset(ir, address, within);
@@ -222,7 +234,7 @@ static void place_variable(struct jet_kernel *kernel, LLVMValueRef alloca)
     }
     uint64_t size = jet_size_of(ir, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
     struct variable variable = {.kernel = kernel, .narrowest = 8, .widest = 1};
-    if (kernel->traits.lanes > 1 && can_interleave(&variable, alloca)) {
+    if (kernel->traits.lanes > 1 && can_interleave(&variable, alloca, 8)) {
         variable.word = variable.narrowest == 8 ? 8 : (unsigned)jet_min(variable.widest, 4);
         variable.place =
             jet_reserve_private(kernel, jet_round_up(size, variable.word), jet_max(variable.word, 4));
@@ -233,7 +245,7 @@ static void place_variable(struct jet_kernel *kernel, LLVMValueRef alloca)
     size = jet_round_up(jet_max(size, 1), LLVMGetAlignment(alloca));
     uint64_t place = jet_reserve_private(kernel, size, LLVMGetAlignment(alloca));
     LLVMPositionBuilderBefore(ir->builder, alloca);
-    jet_replace(alloca, jet_build_private_address(kernel, place, size));
+    jet_replace(alloca, jet_build_private_address(kernel, kernel->body, place, size));
 }
 
 void jet_place_private_memory(struct jet_kernel *kernel)

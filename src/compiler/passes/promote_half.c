@@ -110,7 +110,7 @@ static LLVMValueRef compute_as_floats(struct jet_ir *ir, const struct jet_map *u
     /* An integer that float must round is far beyond the range of half. */
     if (opcode == LLVMSIToFP || opcode == LLVMUIToFP)
         return LLVMBuildCast(ir->builder, opcode, LLVMGetOperand(instruction, 0), type, "");
-    if (opcode == LLVMFPTrunc && holds(LLVMGetOperand(instruction, 0), LLVMDoubleTypeKind))
+    if (opcode == LLVMFPTrunc && !holds(LLVMGetOperand(instruction, 0), LLVMFloatTypeKind))
         return round_to_odd(ir, LLVMGetOperand(instruction, 0));
 
     bool is_call = is_exact(instruction) || jet_calls_intrinsic(instruction, "llvm.sqrt");

@@ -10,6 +10,7 @@
  */
 #include "compiler/backend/kernel.h"
 #include "compiler/check/checks.h"
+#include "compiler/passes/barriers.h"
 #include "compiler/passes/debug.h"
 #include "support/arith.h"
 #include "support/storage.h"
@@ -30,6 +31,8 @@ struct driver {
     unsigned argument_count;
     unsigned order[3]; /* the dimensions of lanes, of rows, and the third */
     LLVMValueRef private_memory;
+    LLVMValueRef state;
+    LLVMValueRef rooms; /* see parting.c */
     LLVMValueRef along_run;
     LLVMValueRef first_id[3];
     LLVMValueRef size[3]; /* of the tile, as i32 */
@@ -324,12 +327,12 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
 
 static void run_region(struct driver *d, const struct jet_region *region)
 {
-    LLVMValueRef state = d->arguments[JET_STATE_OUT];
+    d->arguments[JET_STATE_OUT] = region->is_parting ? d->rooms : d->state;
     if (region != d->kernel->regions)
-        LLVMBuildMemCpy(d->builder, d->arguments[JET_STATE_IN], 8, state, 8,
+        LLVMBuildMemCpy(d->builder, d->arguments[JET_STATE_IN], 8, d->state, 8,
                         jet_i64(d->ir, (int64_t)d->kernel->state_size));
     if (d->kernel->has_barriers)
-        jet_build_store(d->ir, jet_i32(d->ir, 0), state, 4);
+        jet_build_store(d->ir, jet_i32(d->ir, 0), d->state, 4);
     struct jet_loop planes = jet_begin_loop(d->ir, d->size[d->order[2]], 1, "z");
     struct jet_loop rows = jet_begin_loop(d->ir, d->size[d->order[1]], region->rows, "y");
     run_row(d, region, (struct place){.y = rows.index, .z = planes.index});
@@ -337,7 +340,7 @@ static void run_region(struct driver *d, const struct jet_region *region)
     jet_end_loop(d->ir, &planes);
 }
 
-/* Starts a function whose first parameter is the launch. The caller sets JET_STATE_OUT. */
+/* Starts a function whose first parameter is the launch. The caller sets the state and the rooms. */
 static struct driver begin_driver(struct jet_kernel *kernel, const char *name, LLVMTypeRef *parameters,
                                   unsigned count)
 {
@@ -380,47 +383,75 @@ static void run_region_apart(struct driver *caller, const struct jet_region *reg
 {
     struct jet_ir *ir = caller->ir;
     LLVMBasicBlockRef place = LLVMGetInsertBlock(ir->builder);
-    struct driver d =
-        begin_driver(caller->kernel, "loops", (LLVMTypeRef[]){ir->pointer, ir->i64, ir->pointer}, 3);
+    struct driver d = begin_driver(caller->kernel, "loops",
+                                   (LLVMTypeRef[]){ir->pointer, ir->i64, ir->pointer, ir->pointer}, 4);
     LLVMValueRef function = LLVMGetParamParent(d.launch);
     jet_add_attribute(ir, function, 3, "noalias");
-    d.arguments[JET_STATE_OUT] = LLVMGetParam(function, 2);
+    jet_add_attribute(ir, function, 4, "noalias");
+    d.state = LLVMGetParam(function, 2);
+    d.rooms = LLVMGetParam(function, 3);
     enter_tile(&d, LLVMGetParam(function, 1));
     run_region(&d, region);
     end_driver(&d);
     LLVMPositionBuilderAtEnd(ir->builder, place);
     jet_build_call(ir, function,
-                   (LLVMValueRef[]){caller->launch, caller->along_run, caller->arguments[JET_STATE_OUT]});
+                   (LLVMValueRef[]){caller->launch, caller->along_run, caller->state, caller->rooms});
+    caller->arguments[JET_STATE_OUT] = caller->state;
+}
+
+static void run_for_group(struct driver *d, const struct jet_region *region)
+{
+    if (d->kernel->region_count + d->kernel->scattered_count > MAX_REGIONS_IN_ENTRY)
+        run_region_apart(d, region);
+    else
+        run_region(d, region);
+}
+
+static void run_scattered_regions(struct driver *d, LLVMBasicBlockRef start, LLVMBasicBlockRef end)
+{
+    const struct jet_kernel *kernel = d->kernel;
+    LLVMPositionBuilderAtEnd(d->builder, start);
+    LLVMValueRef next = LLVMBuildSwitch(d->builder, jet_enter_first_room(kernel, d->rooms, d->state), end,
+                                        kernel->scattered_count);
+    for (unsigned i = 0; i < kernel->scattered_count; i++) {
+        const struct jet_region *copy = &kernel->regions[kernel->region_count + i];
+        LLVMBasicBlockRef block = jet_new_block(d->ir, "scattered");
+        LLVMAddCase(next, jet_i32(d->ir, copy->scattered_copy_of), block);
+        LLVMPositionBuilderAtEnd(d->builder, block);
+        run_for_group(d, copy);
+        LLVMBuildBr(d->builder, start);
+    }
 }
 
 static void run_regions(struct driver *d)
 {
     struct jet_ir *ir = d->ir;
     const struct jet_kernel *kernel = d->kernel;
-    LLVMValueRef state = d->arguments[JET_STATE_OUT];
     LLVMBasicBlockRef *starts = JET_NEW(ir, LLVMBasicBlockRef, kernel->region_count);
     for (unsigned i = 0; i < kernel->region_count; i++)
         starts[i] = jet_new_block(ir, i ? "region" : "end");
+    LLVMBasicBlockRef parted = kernel->scattered_count ? jet_new_block(ir, "parted") : NULL;
 
     for (unsigned i = 0; i < kernel->region_count; i++) {
         const struct jet_region *region = &kernel->regions[i];
         if (i > 0)
             LLVMPositionBuilderAtEnd(d->builder, starts[i]);
-        if (kernel->region_count > MAX_REGIONS_IN_ENTRY)
-            run_region_apart(d, region);
-        else
-            run_region(d, region);
+        run_for_group(d, region);
         if (kernel->checked)
             jet_build_region_check(kernel, d->arguments, starts[0]);
+        if (region->is_parting)
+            jet_enter_only_room(kernel, region, d->rooms, d->state, parted);
         if (region->successor_count <= 1) {
             LLVMBuildBr(d->builder, starts[region->successor_count ? region->successors[0] : 0]);
             continue;
         }
-        LLVMValueRef next = LLVMBuildSwitch(d->builder, jet_build_load(ir, ir->i32, state, 4),
+        LLVMValueRef next = LLVMBuildSwitch(d->builder, jet_build_load(ir, ir->i32, d->state, 4),
                                             starts[region->successors[0]], region->successor_count - 1);
         for (unsigned k = 1; k < region->successor_count; k++)
             LLVMAddCase(next, jet_i32(ir, region->successors[k]), starts[region->successors[k]]);
     }
+    if (parted)
+        run_scattered_regions(d, parted, starts[0]);
     LLVMPositionBuilderAtEnd(d->builder, starts[0]);
 }
 
@@ -431,7 +462,8 @@ LLVMValueRef jet_build_entry(struct jet_kernel *kernel)
     jet_bytes_printf(&name, JET_ENTRY_PREFIX "%s", kernel->info->name);
     struct driver d = begin_driver(kernel, name.data, &ir->pointer, 1);
     jet_bytes_free(&name);
-    d.arguments[JET_STATE_OUT] = build_bytes(&d, kernel->state_size, "state.out");
+    d.state = build_bytes(&d, kernel->state_size, "state.out");
+    d.rooms = kernel->scattered_count ? jet_build_empty_rooms(kernel) : LLVMConstNull(ir->pointer);
     struct jet_loop tiles = jet_begin_loop(ir, LAUNCH_NUMBER(&d, tile_run, 0), 1, "tile");
     enter_tile(&d, tiles.index);
     run_regions(&d);

@@ -4,6 +4,7 @@
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/lane_calls.h"
 #include "compiler/vectorize/objects.h"
+#include "compiler/vectorize/waiting.h"
 #include "support/arith.h"
 
 #include <math.h>
@@ -131,7 +132,7 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return operation_cost(instruction) * registers_for(shapes, operated_type(instruction), 1);
     if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee) &&
         !jet_lane_call_kind(callee))
-        return jet_is_named(callee, "__jet_barrier") ? 0 : shapes->bundle.lanes * SERIAL_COST;
+        return jet_is_barrier(instruction) ? 0 : shapes->bundle.lanes * SERIAL_COST;
     if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||
         LLVMIsAShuffleVectorInst(instruction))
         return 0;
@@ -147,14 +148,6 @@ static bool is_narrow(const struct jet_shapes *shapes, LLVMValueRef instruction)
     bool is_small = element == shapes->ir->i8 || element == LLVMInt16TypeInContext(shapes->ir->context);
     return is_small && jet_shape_of(shapes, instruction).trust < JET_LOW_BITS &&
            !(jet_accessed_pointer(instruction) && jet_is_lane_by_lane(shapes, instruction));
-}
-
-static bool waits_on_memory(LLVMValueRef instruction)
-{
-    if (!jet_accessed_pointer(instruction) || jet_is_plain_access(instruction) ||
-        !LLVMGetFirstUse(instruction))
-        return false;
-    return !LLVMIsAAtomicRMWInst(instruction) || LLVMGetAtomicRMWBinOp(instruction) != LLVMAtomicRMWBinOpAdd;
 }
 
 /* Whether the lanes leave the loop at times that ids alone do not decide. */
@@ -344,7 +337,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
             if (!is_free(instruction))
                 estimate.size +=
                     shapes->bundle.lanes > 1 ? jet_element_count(type) : registers_for(shapes, type, 1);
-            estimate.may_spin |= block->depth > 0 && waits_on_memory(instruction);
+            estimate.may_spin |= jet_may_wait(shapes->ir, flow, instruction);
         }
         estimate.scalar += scalar;
         estimate.diverges |= block->divergent;

@@ -235,3 +235,12 @@ void jet_flow_schedule(struct jet_flow *flow)
         block->same_lanes_as = same ? block->parent : JET_NO_BLOCK;
     }
 }
+
+bool jet_flow_has_barrier(const struct jet_flow *flow, int first, int last)
+{
+    for (int i = first; i <= last; i++)
+        JET_EACH_INSTRUCTION (instruction, flow->blocks[i].ir)
+            if (jet_is_barrier(instruction))
+                return true;
+    return false;
+}

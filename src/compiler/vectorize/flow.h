@@ -57,3 +57,5 @@ const struct jet_block *jet_flow_block_of(const struct jet_flow *flow, LLVMValue
 bool jet_flow_may_wait(const struct jet_flow *flow, int at, int for_block);
 /* Whether lanes may leave the loop while others go on. */
 bool jet_flow_loop_diverges(const struct jet_flow *flow, int header);
+/* In the blocks from `first` to `last`. */
+bool jet_flow_has_barrier(const struct jet_flow *flow, int first, int last);

@@ -109,12 +109,17 @@ void jet_find_lane_addresses(const struct jet_access *a, unsigned part, LLVMValu
     if (a->plan.kind == JET_ACCESS_SCATTERED)
         places = a->plan.small_object ? jet_narrow_offsets(a, a->pointer, part)
                                       : jet_vector(w, a->pointer, part, 0);
+    /* An offset may be negative. With this bias it is extended by zeros, which takes no instruction. */
+    bool is_biased = places && a->plan.small_object;
+    if (is_biased)
+        places = jet_build_step(w->ir, places, INT32_MIN);
     LLVMValueRef bits = a->mask ? jet_mask_bits(w, a->mask[part]) : NULL;
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef address;
         if (places) {
             address = LLVMBuildExtractElement(w->builder, places, jet_i64(w->ir, lane), "");
-            address = a->plan.small_object ? jet_address_at(a, part, address, false) : address;
+            if (is_biased)
+                address = jet_build_step(w->ir, jet_address_at(a, part, address, false), INT32_MIN);
         } else {
             address =
                 jet_build_step(w->ir, a->first_addresses[part], (int64_t)(lane * (uint64_t)a->plan.stride));

@@ -192,8 +192,8 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     if (jet_group_accesses(&shapes))
         analyze_again(&shapes, "adce");
     struct jet_estimate estimate = jet_estimate(&shapes);
-    /* Skipping relies on the first work-items to say which region is next. */
-    region->idle_check = kernel->returns_early ? NULL : jet_build_idle_check(&shapes);
+    /* Skipping relies on the first work-items to say which region is next for all. */
+    region->idle_check = region->is_parting ? NULL : jet_build_idle_check(&shapes);
     bool loses = kernel->has_barriers && !kernel->forced_width &&
                  jet_cost_per_item(kernel, &estimate) > estimate.scalar;
     if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar)) {
@@ -205,7 +205,8 @@ static void widen_across_lanes(struct jet_kernel *kernel, struct jet_region *reg
     bool has_tail = row_size == 0 || row_size % lanes != 0;
     size_t largest = kernel->checked ? CODE_BUDGET / 2 : MAX_SIZE_FOR_FAST_COPY;
     const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
-    if (kernel->optimize && estimate.size <= largest && (row_size == 0 || row_size >= lanes))
+    if (kernel->optimize && !region->scattered_copy_of && estimate.size <= largest &&
+        (row_size == 0 || row_size >= lanes))
         reason = widen_fast_copy(kernel, region, &shapes, &estimate, has_tail);
     region->fast_covers_all = region->fast && !region->fast_check && !region->idle_check && !has_tail &&
                               row_size % (region->columns * lanes) == 0;
@@ -260,7 +261,8 @@ void jet_vectorize_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
     note_usual_copy(kernel, region, NULL, "one work-item after another");
-    if (traits->lanes == 1 && (kernel->forced_width || jet_reason_for_one_lane(kernel)))
+    if (traits->lanes == 1 &&
+        (kernel->forced_width || region->scattered_copy_of || jet_reason_for_one_lane(kernel)))
         return;
     jet_prepare_for_analysis(kernel->ir, region->scalar);
     if (traits->lanes > 1)

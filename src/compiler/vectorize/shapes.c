@@ -132,6 +132,8 @@ void jet_analyze_shapes(struct jet_ir *ir, struct jet_shapes *shapes, LLVMValueR
         shape.by_row = seed->row_step != 0;
         weaken(shapes, LLVMGetParam(function, i), shape);
     }
+    JET_EACH_VALUE (instruction, bundle->varying)
+        weaken(shapes, instruction, (struct jet_shape){.trust = JET_VARYING});
 
     do {
         jet_flow_schedule(&shapes->flow);

@@ -46,8 +46,9 @@ struct jet_bundle {
     unsigned rows;
     bool partial; /* only the first few lanes may be on */
     struct jet_seed *seeds;
-    unsigned row_size;   /* of the tiles that it runs in; 0 if unknown */
-    bool is_whole_group; /* for analysis only: its lanes are many sub-groups */
+    unsigned row_size;         /* of the tiles that it runs in; 0 if unknown */
+    bool is_whole_group;       /* for analysis only: its lanes are many sub-groups */
+    struct jet_values varying; /* for analysis only: instructions that vary whatever their operands do */
 };
 
 struct jet_shapes {

@@ -90,7 +90,7 @@ static void gather_argument_facts(const struct jet_kernel_event *launch, struct 
                 kind == JET_ARG_IMAGE ? ((const struct jet_image_view *)value)->format : (uint32_t)value;
 
         if (extent.size > 0) {
-            /* Offsets from a small argument are unsigned, so it must be at the start. */
+            /* Checked mode takes a small argument to be at the start. */
             facts->small_buffers &=
                 extent.size < JET_SMALL_LIMIT && (launch->memories[i] || value == extent.start);
             note_overlaps(launch, known, i, extent, facts);

@@ -109,30 +109,37 @@ struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program
     return &((struct cpu_program *)program)->kernels[index].base;
 }
 
-static struct jet_linked_object *compile(const struct cpu_program *program,
-                                         const struct jet_emit_order *order, bool *from_cache,
-                                         struct jet_bytes *log)
-{
-    struct jet_bytes object = {0};
-    struct jet_linked_object *linked = NULL;
-    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, from_cache, log) == CL_SUCCESS)
-        linked = jet_load_object(&object, program->variables, log);
-    jet_bytes_free(&object);
-    return linked;
-}
+static struct jet_linked_object *compile(struct cpu_program *program, const struct jet_emit_order *order,
+                                         bool *from_cache, struct jet_bytes *log);
 
-static bool define_variables(struct cpu_program *program, struct jet_bytes *log)
+/* They are made when a kernel first imports one. NULL on failure. */
+static const struct jet_linked_object *find_variables(struct cpu_program *program, struct jet_bytes *log)
 {
-    if (program->base.module->global_variable_size == 0)
-        return true;
     struct jet_emit_order order = program->order;
     order.kernel = JET_ORDER_VARIABLES;
     pthread_mutex_lock(&program->variables_lock);
     if (!program->variables)
         program->variables = compile(program, &order, &(bool){false}, log);
-    bool defined = program->variables != NULL;
+    const struct jet_linked_object *variables = program->variables;
     pthread_mutex_unlock(&program->variables_lock);
-    return defined;
+    return variables;
+}
+
+static struct jet_linked_object *compile(struct cpu_program *program, const struct jet_emit_order *order,
+                                         bool *from_cache, struct jet_bytes *log)
+{
+    struct jet_bytes object = {0};
+    struct jet_linked_object *linked = NULL;
+    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, from_cache, log) ==
+        CL_SUCCESS) {
+        bool imports = order->kernel != JET_ORDER_VARIABLES &&
+                       memmem(object.data, object.size, JET_VARIABLE_PREFIX, strlen(JET_VARIABLE_PREFIX));
+        const struct jet_linked_object *variables = imports ? find_variables(program, log) : NULL;
+        if (variables || !imports)
+            linked = jet_load_object(&object, variables, log);
+    }
+    jet_bytes_free(&object);
+    return linked;
 }
 
 static void print_report(const struct cpu_program *program, struct jet_emit_order order)
@@ -153,8 +160,6 @@ static struct jet_variant *add_variant(struct cpu_kernel *kernel, const struct j
     struct jet_emit_order order = program->order;
     order.kernel = (int32_t)(kernel - program->kernels);
     order.facts = *facts;
-    if (!define_variables(program, log))
-        return NULL;
 
     bool from_cache;
     struct jet_linked_object *object = compile(program, &order, &from_cache, log);
