@@ -42,19 +42,22 @@ void create_buffers(struct buffers *buffers, const struct test_case *test, unsig
             continue;
         struct fenced_buffer *buffer = &buffers->of[i];
         buffer->size = (size_t)argument->values[launch] * type_size(argument->type);
-        buffer->pages_size = jet_round_up(buffer->size, (size_t)getpagesize());
+        size_t padding = argument->is_padded ? MAX_STRAY * type_size(argument->type) : 0;
+        buffer->pages_size = jet_round_up(buffer->size + 2 * padding, (size_t)getpagesize());
         char *all =
             mmap(NULL, buffer->pages_size + 2 * FENCE_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (all == MAP_FAILED || mprotect(all + FENCE_SIZE, buffer->pages_size, PROT_READ | PROT_WRITE) != 0)
             err(2, "cannot map a buffer");
         buffer->pages = all + FENCE_SIZE;
-        buffer->data = buffer->pages + (launch % 2 ? 0 : buffer->pages_size - buffer->size);
+        buffer->data = buffer->pages + (launch % 2 ? padding : buffer->pages_size - buffer->size - padding);
 
         /* By name, as shrinking drops other arguments. */
         uint64_t stream = test->seed * LAUNCH_COUNT + launch;
         for (const char *c = argument->name; *c; c++)
             stream = stream * 131 + (unsigned char)*c;
         fill(buffer, argument->type.scalar, stream);
+        for (size_t at = 0; argument->is_preset && at < buffer->size; at += sizeof(int))
+            memcpy(buffer->data + at, &argument->preset, sizeof(int));
         if (argument->kind == ARGUMENT_INPUT)
             mprotect(buffer->pages, buffer->pages_size, PROT_READ);
     }

@@ -1,4 +1,4 @@
-/* The memory of one launch. Each buffer touches an unmapped page, at its start or at its end. */
+/* The memory of one launch. Each buffer, or its padding, touches an unmapped page at its start or its end. */
 #pragma once
 
 #include "case.h"

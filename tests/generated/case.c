@@ -27,6 +27,7 @@ static void add_input(const char *name)
     struct variable input = {.name = name, .type = random_element_type(), .role = INPUT};
     input.space = chance(12) ? "constant" : "global";
     input.buffer = add_buffer(input.space, name, ARGUMENT_INPUT, input.type);
+    input.buffer->is_padded = uses(STRAY_READS) && chance(70);
     EACH_LAUNCH (l)
         input.buffer->values[l] = between(1, 300);
     add_argument("int ", element_count(&input), ARGUMENT_NUMBER, SCALAR(INT));
@@ -83,11 +84,6 @@ static void add_memory(void)
     }
 }
 
-static const char *joined(const char *list, const char *item)
-{
-    return text("%s%s%s", list, *list ? ", " : "", item);
-}
-
 /* Drops the arguments that the code does not use, and makes some local ones variables of the kernel. */
 static const char *assemble(const char *callee, const char *body)
 {
@@ -99,7 +95,7 @@ static const char *assemble(const char *callee, const char *body)
     for (unsigned i = 0; i < test->argument_count; i++) {
         struct argument argument = test->arguments[i];
         bool is_variable = chance(60) && argument.kind == ARGUMENT_LOCAL;
-        if (argument.kind == ARGUMENT_INPUT)
+        if (argument.kind == ARGUMENT_INPUT && !argument.image_width[0])
             memcpy(test->arguments[i + 1].values, argument.values, sizeof argument.values);
         if (!mentions(code, argument.name) && !mentions(code, text("%s_twin", argument.name)))
             continue;
@@ -119,10 +115,45 @@ static const char *assemble(const char *callee, const char *body)
         callee = text("#define ARGUMENTS %s\n%suint callee(%s, private %s *operand)\n{\n%s}\n",
                       callee_arguments, chance(20) ? "__attribute__((noinline)) " : "", callee_parameters,
                       type_name(gen.callee_type), callee);
-    const char *source = text("%skernel void generated(%s)\n{\n%s}\n", callee, parameters, body);
+    const char *attribute =
+        test->sub_group_size == DEFAULT_SUB_GROUP_SIZE
+            ? ""
+            : text("__attribute__((intel_reqd_sub_group_size(%u)))\n", test->sub_group_size);
+    const char *source = text("%s%skernel void generated(%s)\n{\n%s}\n", callee, attribute, parameters, body);
+    if (uses(KEPT_POINTERS) && (strstr(source, "cursor") || strstr(source, "table")))
+        source = text("%s%s", gen.preparation, source);
+    source = text("%s%s", definitions_for(source), source);
     return indented(
         text("#pragma OPENCL FP_CONTRACT OFF\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n%s%s",
              mentions(source, "record") ? RECORD_DEFINITION : "", source));
+}
+
+static void choose_features(void)
+{
+    bool *has = gen.features;
+    for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
+        has[feature] = chance(feature == RELAXED_MATH ? 10 : 20);
+    gen.uses_groups = chance(55) || has[SUB_GROUPS];
+    gen.uses_barriers = gen.uses_groups && (chance(65) || has[SUB_GROUPS]);
+    gen.is_modern = chance(45) || has[KEPT_POINTERS] || has[SUB_GROUPS];
+    /* The work-items of a sub-group run in lock step, so none can wait for another. */
+    has[WAITING] &= !has[SUB_GROUPS];
+    has[EARLY_RETURNS] = gen.uses_barriers && !has[SUB_GROUPS] && chance(40);
+    has[SKIPPED_BARRIERS] = gen.uses_barriers && !has[SUB_GROUPS] && chance(40);
+    has[WILD_CASTS] &= !has[RELAXED_MATH];
+    has[LONG_LONG] &= !has[RELAXED_MATH];
+}
+
+static void add_what_features_need(void)
+{
+    if (uses(WAITING))
+        add_locks();
+    if (uses(IMAGES))
+        add_images();
+    if (uses(OWN_OVERLOADS))
+        add_overload();
+    if (uses(KEPT_POINTERS))
+        add_tables();
 }
 
 const struct test_case *generate_case(const struct recipe *recipe)
@@ -131,22 +162,22 @@ const struct test_case *generate_case(const struct recipe *recipe)
     forget_texts();
     start_choices(recipe, &test.outline);
     gen = (struct generator){.test = &test, .scope = {.target_count = FIRST_LABEL_TARGET, .repeats = 1}};
-    gen.uses_groups = chance(60);
-    gen.uses_barriers = gen.uses_groups && chance(65);
+    choose_features();
     gen.callee_has_barriers = gen.uses_barriers && chance(60);
-    gen.is_modern = chance(50);
     gen.is_relative = chance(35);
     gen.counter_atomic = random_atomic();
     gen.callee_type = random_type();
     test.seed = recipe->seed;
-    test.options = gen.is_modern ? "-w -cl-std=CL3.0" : "-w";
+    test.options = text("-w%s%s", gen.is_modern ? " -cl-std=CL3.0" : "",
+                        uses(RELAXED_MATH) ? " -cl-fast-relaxed-math" : "");
     test.dimensions = ONE_OF(1, 1, 1, 2, 2, 2, 3);
-    test.sub_group_size = DEFAULT_SUB_GROUP_SIZE;
+    test.sub_group_size = uses(SUB_GROUPS) && chance(50) ? ONE_OF(4, 8, 32) : DEFAULT_SUB_GROUP_SIZE;
     test.argument_count = 0;
 
     choose_launches();
     add_numbers_and_ids();
     add_memory();
+    add_what_features_need();
     const char *callee = chance(35) ? callee_body() : "";
     gen.has_callee = *callee;
     test.source = assemble(callee, kernel_body(callee));

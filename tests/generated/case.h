@@ -9,6 +9,7 @@ enum {
     LAUNCH_COUNT = 4,
     MAX_ARGUMENTS = 32,
     MAX_GROUP_SIZE = 256,
+    MAX_STRAY = 3, /* elements before and after a padded buffer */
 };
 
 struct launch {
@@ -32,12 +33,17 @@ struct argument {
     const char *declaration;
     enum argument_kind kind;
     struct type type;
-    int64_t values[LAUNCH_COUNT]; /* the number, or the count of elements */
+    int64_t values[LAUNCH_COUNT];      /* the number, or the count of elements */
+    int64_t image_width[LAUNCH_COUNT]; /* 0 unless it is an image, whose elements are texels */
+    bool is_padded;
+    bool is_preset; /* every int of it starts as `preset` */
+    int preset;
 };
 
 struct test_case {
     uint64_t seed;
-    const char *source; /* of the kernel `generated` */
+    const char
+        *source; /* of the kernel `generated`, and maybe of `prepare`, which runs once before each launch */
     const char *options;
     unsigned dimensions;
     unsigned sub_group_size;

@@ -1,4 +1,5 @@
-/* Branches, loops and jumps. Every loop counts its rounds, and no work-item alone jumps over a barrier. */
+/* Branches, loops and jumps. Every loop counts its rounds, and only a return takes a work-item alone past a
+ * barrier. */
 #include "generator.h"
 
 enum {
@@ -28,6 +29,12 @@ static void add_target(const char *jump)
 {
     if (gen.scope.target_count < MAX_TARGETS)
         gen.scope.targets[gen.scope.target_count++] = target_here(jump);
+}
+
+void forbid_jumps(void)
+{
+    for (unsigned i = 0; i < gen.scope.target_count; i++)
+        gen.scope.targets[i].jump = NULL;
 }
 
 static const char *label_if_used(const char *code, const char *label)

@@ -1,5 +1,5 @@
 /*
- * Expressions without side effects or undefined behaviour. In a pattern:
+ * Expressions without side effects. In a pattern:
  *
  *     $T  the type             $e  an expression of it    $1  the first of those again
  *     $k  a constant of it     $d  a positive divisor     $c  a condition
@@ -143,6 +143,14 @@ static const char *reinterpreted(struct type type, unsigned depth)
     return text("as_%s(%s)", type_name(type), expression(from, depth));
 }
 
+/* May be NULL. */
+static const char *of_some_feature(struct type type, unsigned depth)
+{
+    static const char *(*const forms[])(struct type, unsigned) = {
+        use_of_overflow, overshooting_cast, long_long_math, overloaded_call, use_of_cursor, image_read};
+    return PICK(forms)(type, depth);
+}
+
 static const char *compound(struct type type, unsigned depth)
 {
     if (chance(12)) {
@@ -159,6 +167,8 @@ static const char *compound(struct type type, unsigned depth)
         return operation(PICK(scalar_patterns), type, depth);
     if (chance(55))
         return operation(PICK(integer_patterns), type, depth);
+    if (uses(SIGNED_OVERFLOW))
+        return operation(PICK(wrapping_patterns), type, depth);
     return converted(operation(PICK(wrapping_patterns), wrapping_type(type), depth), wrapping_type(type),
                      type);
 }
@@ -168,8 +178,9 @@ const char *expression(struct type type, unsigned depth)
     if (type.scalar == BOOL)
         return condition(depth);
     struct frame frame = enter_node(NODE_EXPRESSION, depth);
-    const char *result =
-        frame.depth > 0 && chance(60) ? compound(type, frame.depth - 1) : leaf(type, frame.depth);
+    const char *result = frame.depth > 0 && chance(70) ? of_some_feature(type, frame.depth - 1) : NULL;
+    if (!result)
+        result = frame.depth > 0 && chance(60) ? compound(type, frame.depth - 1) : leaf(type, frame.depth);
     leave_node(frame);
     return result;
 }

@@ -21,7 +21,7 @@ static void add_privates(void)
                                        .in_union = true});
     if (chance(20))
         add_private("r", SCALAR(RECORD), ONE_OF(0, 0, 2, 3));
-    for (int i = ONE_OF(0, 0, 1, 1, 2); i > 0; i--) {
+    for (int i = ONE_OF(0, 0, 1, 1, 2) + uses(MISALIGNED_WORDS); i > 0; i--) {
         struct type type = chance(40) ? gen.callee_type : random_type();
         add_private(text("a%d", i), type, ONE_OF(2, 3, 4, 5, 8, 20));
     }
@@ -111,11 +111,11 @@ static const char *declare(const struct variable *variable)
 static const char *with_variables(const char *code, const char *callee, unsigned first)
 {
     struct scope whole = gen.scope;
-    const char *uses = text("sum %s%s", code, callee);
+    const char *all_code = text("sum %s%s", code, callee);
     const char *declarations = "";
     for (unsigned i = first; i < whole.variable_count; i++) {
         const struct variable *variable = &whole.variables[i];
-        bool is_used = mentions(variable->role == TILE ? uses : text("sum %s", code),
+        bool is_used = mentions(variable->role == TILE ? all_code : text("sum %s", code),
                                 variable->in_union ? "mix" : variable->name);
         is_used &= !variable->in_union || !variable[-1].in_union;
         gen.scope = whole;
@@ -144,7 +144,8 @@ const char *callee_body(void)
     add_privates();
     gen.scope.converged = gen.callee_has_barriers;
     gen.scope.repeats = MAX_LENGTH;
-    gen.scope.targets[RETURN_TARGET] = (struct target){"return sum;", gen.scope.converged};
+    gen.scope.targets[RETURN_TARGET] =
+        (struct target){"return sum;", gen.scope.converged && !uses(EARLY_RETURNS)};
     const char *body = with_variables(statements(2, 2), "", first);
     gen.scope = outer;
     return declare_ids(text("%sreturn sum;\n", body));
@@ -157,15 +158,18 @@ const char *kernel_body(const char *callee)
         first++;
     add_privates();
     struct frame frame = enter_node(NODE_DETAIL, 0);
-    const char *entry = !gen.uses_barriers && chance(35) ? text("if (!(%s)) return;\n", guard()) : "";
+    const char *first_step = uses(WAITING) && gen.uses_groups && chance(40) ? relay() : "";
+    const char *entry =
+        !gen.uses_barriers && !*first_step && chance(35) ? text("if (!(%s)) return;\n", guard()) : "";
     leave_node(frame);
 
     gen.scope.converged = gen.uses_barriers;
-    gen.scope.targets[RETURN_TARGET] = (struct target){"return;", gen.scope.converged};
+    gen.scope.targets[RETURN_TARGET] =
+        (struct target){"return;", gen.scope.converged && !uses(EARLY_RETURNS)};
     unsigned depth = ONE_OF(1, 2, 2, 2, 3, 3, 4);
     const char *body = statements((unsigned)between(1, depth > 2 ? 2 : 3), depth);
     gen.scope.converged = gen.scope.targets[RETURN_TARGET].synchronous = false;
-    body = text("%s%s", body, statement(1));
+    body = text("%s%s%s", first_step, body, statement(1));
     body = with_variables(body, mentions(body, "callee") ? callee : "", first);
     return declare_ids(text("%s%sresult[slot] = sum;\n", entry, body));
 }

@@ -8,6 +8,7 @@ enum {
     MAX_ATOMS = 32,
     MAX_VARIABLES = 40,
     MAX_TARGETS = 32,
+    TABLE_COUNT = 2,
     COUNTER_COUNT = 16,
     DEFAULT_SUB_GROUP_SIZE = 16,
     MAX_SMALL = 5,   /* of the argument `small` */
@@ -15,6 +16,26 @@ enum {
 };
 
 #define EACH_LAUNCH(l) for (unsigned l = 0; l < LAUNCH_COUNT; l++)
+
+/* Each kernel has a few of these, so that each is dense where it occurs, and does not hide the others. */
+enum feature {
+    SIGNED_OVERFLOW,
+    UNSET_VALUES,
+    WILD_CASTS,
+    EARLY_RETURNS,
+    SKIPPED_BARRIERS,
+    STRAY_READS,
+    MISALIGNED_WORDS,
+    POINTER_DIFFERENCES,
+    RELAXED_MATH, /* the only floating-point code is then that of volatile_steps() */
+    WAITING,
+    KEPT_POINTERS,
+    OWN_OVERLOADS,
+    LONG_LONG,
+    SUB_GROUPS,
+    IMAGES,
+    FEATURE_COUNT
+};
 
 /* An integer expression with its bounds in each launch. An atom is a named one that is never negative. */
 struct bounded {
@@ -75,11 +96,25 @@ struct scope {
     unsigned variable_count;
     struct target targets[MAX_TARGETS];
     unsigned target_count;
-    bool converged;   /* the whole group gets here together, and barriers may follow */
-    unsigned repeats; /* how often a work-item may get here */
+    bool converged;    /* the whole group gets here together, and barriers may follow */
+    bool is_partial;   /* but for some that skip this code, barriers and all */
+    bool others_go_on; /* and do not wait right after it, so nothing can be shared here */
+    unsigned repeats;  /* how often a work-item may get here */
     /* Between two barriers, a buffer or tile may belong to the whole group: to read, or for one atomic. */
     const struct argument *shared;
     const char *shared_atomic;
+};
+
+struct definition {
+    const char *name;
+    const char *source;
+};
+
+/* The array tableN at program scope. The pointer cursorN leads to its element `place`. */
+struct table {
+    struct type type;
+    unsigned length;
+    unsigned place;
 };
 
 struct generator {
@@ -95,9 +130,24 @@ struct generator {
     bool callee_has_barriers;
     struct type callee_type;
     unsigned name_count;
+    bool features[FEATURE_COUNT];
+    const struct lock_kind *lock_kind;
+    bool has_c11_atomics;
+    const struct builtin *overloaded;
+    struct type overload_type;
+    unsigned overload_operand_count;
+    struct table tables[TABLE_COUNT];
+    const char *preparation;
+    struct definition definitions[MAX_NODES];
+    unsigned definition_count;
 };
 
 extern struct generator gen;
+
+static inline bool uses(enum feature feature)
+{
+    return gen.features[feature];
+}
 
 /* launches.c */
 void choose_launches(void);
@@ -144,6 +194,8 @@ struct place place_in(const struct variable *variable, unsigned depth);
 struct place random_read(unsigned depth);
 const char *assignment(unsigned depth);
 const char *assign(struct place place, unsigned depth);
+/* Stores a value in some private variable. */
+const char *keep(const char *value, struct type type);
 const char *row_update(unsigned depth);
 const char *record_copy(unsigned depth);
 
@@ -161,6 +213,7 @@ const char *block(unsigned depth);
 const char *new_name(const char *stem);
 
 /* control.c */
+void forbid_jumps(void);
 const char *branch(unsigned depth);
 const char *guarded_block(unsigned depth);
 const char *jump(unsigned depth);
@@ -169,12 +222,55 @@ const char *loop(unsigned depth);
 const char *tangle(unsigned depth);
 
 /* sharing.c: each returns NULL where it is not allowed. */
+bool can_use_collectives(void);
 const char *plain_barrier(unsigned depth);
+const char *skipped_barriers(unsigned depth);
+const char *early_return(unsigned depth);
 const char *exchange(unsigned depth);
 const char *reduction(unsigned depth);
 const char *collective(unsigned depth);
 const char *atomic_update(unsigned depth);
 const char *random_atomic(void);
+
+/* From here on, a statement or an expression of a feature that the kernel lacks is NULL. */
+
+/* dialect.c */
+const char *overflowing_hash(unsigned depth);
+const char *use_of_overflow(struct type type, unsigned depth);
+const char *overshooting_cast(struct type type, unsigned depth);
+const char *unset_variable(unsigned depth);
+const char *stray_read(unsigned depth);
+struct place misaligned_word(const struct variable *array, unsigned depth);
+const char *misaligned_access(unsigned depth);
+/* The same element, sometimes through a pointer that starts in another buffer. */
+const char *by_way_of_other_buffer(const struct variable *variable, const char *element);
+
+/* floating.c */
+const char *volatile_steps(unsigned depth);
+const char *long_long_math(struct type type, unsigned depth);
+
+/* definitions.c */
+void add_definition(const char *name, const char *source);
+/* Those that the code needs. */
+const char *definitions_for(const char *code);
+const char *random_linkage(void);
+void add_overload(void);
+const char *overloaded_call(struct type type, unsigned depth);
+void add_tables(void);
+const char *use_of_cursor(struct type type, unsigned depth);
+
+/* waiting.c */
+void add_locks(void);
+const char *locked_draw(unsigned depth);
+const char *relay(void);
+
+/* sub_groups.c */
+const char *sub_group_function(unsigned depth);
+
+/* images.c */
+void add_images(void);
+const char *image_read(struct type type, unsigned depth);
+const char *image_write(unsigned depth);
 
 /* functions.c */
 const char *callee_body(void);

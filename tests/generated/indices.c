@@ -75,6 +75,13 @@ static struct bounded monotonic(struct bounded value, const char *type)
 static struct bounded scrambled(struct bounded value, const char *type, unsigned depth)
 {
     int mask = ONE_OF(1, 2, 3, 4, 7, 8, 15, 16, 24, 31, 32, 63, 255);
+    if (uses(SIGNED_OVERFLOW) && chance(40)) {
+        const char *hash = overflowing_hash(depth);
+        const char *index = ONE_TEXT_OF(text("(%s & %d)", hash, mask), text("clamp(%s, 0, %d)", hash, mask),
+                                        text("((%s & 0x7fffffff) %% %d)", hash, mask + 1),
+                                        text("(%s %% %d)", hash, mask + 1));
+        return bounded_by(text("(%s)%s", type, index), false, -mask, mask);
+    }
     switch (choose(10)) {
     case 0:
         return bounded_by(text("(%s & %d)", value.text, mask), false, 0, mask);

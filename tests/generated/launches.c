@@ -58,7 +58,8 @@ struct argument *add_argument(const char *declaration, const char *name, enum ar
                               struct type type)
 {
     struct argument *argument = &gen.test->arguments[gen.test->argument_count++];
-    *argument = (struct argument){name, text("%s%s", declaration, name), kind, type, {0}};
+    *argument = (struct argument){
+        .name = name, .declaration = text("%s%s", declaration, name), .kind = kind, .type = type};
     return argument;
 }
 
@@ -192,6 +193,9 @@ void print_launch(const struct test_case *test, unsigned index)
         const struct argument *argument = &test->arguments[i];
         if (argument->kind == ARGUMENT_TWIN && launch->overlaps)
             printf(" %s=%s", argument->name, argument[-1].name);
+        else if (argument->image_width[index])
+            printf(" %s=%s[%ld][%ld]", argument->name, type_name(argument->type),
+                   argument->values[index] / argument->image_width[index], argument->image_width[index]);
         else
             printf(argument->kind == ARGUMENT_NUMBER ? " %s=%ld" : " %s[%ld]", argument->name,
                    argument->values[index]);

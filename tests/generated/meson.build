@@ -8,9 +8,10 @@ host_command = [clang.full_path()] + host_flags + [
   '-include-pch', host_prelude.full_path(), '-shared', '-nostdlib', '-Wl,-Bsymbolic', '-x', 'c', '-', '-lgcc', '-lm']
 
 generated = executable('generated',
-  'buffers.c', 'case.c', 'choices.c', 'compare.c', 'control.c', 'expressions.c', 'functions.c', 'indices.c',
-  'launches.c', 'main.c', 'places.c', 'platform.c', 'sharing.c', 'shrink.c', 'statements.c', 'text.c', 'types.c',
-  'worker.c', 'host/program.c', 'host/scheduler.c', 'host/translate.c',
+  'buffers.c', 'case.c', 'choices.c', 'compare.c', 'control.c', 'definitions.c', 'dialect.c', 'expressions.c',
+  'floating.c', 'functions.c', 'images.c', 'indices.c', 'launches.c', 'main.c', 'places.c', 'platform.c',
+  'sharing.c', 'shrink.c', 'statements.c', 'sub_groups.c', 'text.c', 'types.c', 'waiting.c', 'worker.c',
+  'host/program.c', 'host/scheduler.c', 'host/translate.c',
   # The fortified longjmp refuses to change stacks.
   c_args: ['-U_FORTIFY_SOURCE', '-DHOST_COMMAND="@0@"'.format('","'.join(host_command)),
            '-DHOST_FOLDER="@0@"'.format(meson.current_build_dir())],

@@ -34,7 +34,7 @@ bool is_readable(const struct variable *variable)
 
 bool is_writable(const struct variable *variable)
 {
-    if (variable->uniform && gen.uses_barriers && !gen.scope.converged)
+    if (variable->uniform && gen.uses_barriers && (!gen.scope.converged || gen.scope.is_partial))
         return false;
     return variable->role != INPUT && !variable->read_only && !is_shared(variable);
 }
@@ -79,7 +79,7 @@ const char *element(const struct variable *variable, unsigned span, unsigned dep
 
 struct place place_in(const struct variable *variable, unsigned depth)
 {
-    const char *whole = element(variable, 1, depth);
+    const char *whole = by_way_of_other_buffer(variable, element(variable, 1, depth));
     if (variable->type.scalar != RECORD)
         return (struct place){whole, variable->type};
     const struct field *field = &PICK(record_fields);
@@ -99,6 +99,9 @@ static unsigned random_span(const struct variable *variable)
 /* Sometimes narrows a place to one of its bytes or components. */
 static struct place part_of(const struct variable *variable, struct place place, unsigned depth)
 {
+    struct place word = misaligned_word(variable, depth);
+    if (word.text && chance(60))
+        return word;
     if (is_integer(place.type) && place.type.count != 3 && variable->length > 0 && chance(12))
         return (struct place){text("((%s uchar *)&%s)[%s]", variable->space, place.text,
                                    index_below(type_size(place.type), depth)),
@@ -143,7 +146,7 @@ const char *assign(struct place place, unsigned depth)
         return text("%s = %s;\n", place.text, value);
     if (is_floating(place.type))
         return text("%s = %s * 0.5h + %s * 0.25h;\n", place.text, place.text, value);
-    bool wraps = place.type.scalar & 1;
+    bool wraps = place.type.scalar & 1 || uses(SIGNED_OVERFLOW);
     return text("%s %s= %s;\n", place.text, wraps ? ONE_TEXT_OF("+", "+", "-", "^") : "^", value);
 }
 
@@ -164,6 +167,18 @@ const char *assignment(unsigned depth)
     }
     gen.uniform = false;
     return result;
+}
+
+static bool is_private_value(const struct variable *variable)
+{
+    return variable->role == PRIVATE && !variable->uniform && variable->type.scalar != BOOL &&
+           is_writable(variable);
+}
+
+const char *keep(const char *value, struct type type)
+{
+    struct place to = place_in(random_variable(is_private_value), 0);
+    return text("%s = %s;\n", to.text, converted(value, type, to.type));
 }
 
 static bool is_owned_row(const struct variable *variable)

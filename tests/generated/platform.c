@@ -67,6 +67,58 @@ cl_program build_on_platform(const char *peer_name, const char *source, const ch
     return NULL;
 }
 
+static cl_mem create_memory(const struct argument *argument, unsigned launch,
+                            const struct fenced_buffer *buffer)
+{
+    static const cl_channel_type channels[] = {[CHAR] = CL_SIGNED_INT8,   [UCHAR] = CL_UNSIGNED_INT8,
+                                               [SHORT] = CL_SIGNED_INT16, [USHORT] = CL_UNSIGNED_INT16,
+                                               [INT] = CL_SIGNED_INT32,   [UINT] = CL_UNSIGNED_INT32,
+                                               [FLOAT] = CL_FLOAT};
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
+    cl_mem_flags flags = CL_MEM_USE_HOST_PTR | (argument->kind == ARGUMENT_INPUT ? CL_MEM_READ_ONLY : 0);
+    size_t width = (size_t)argument->image_width[launch];
+    cl_int code;
+    cl_mem memory;
+    if (width) {
+        cl_image_format format = {orders[argument->type.count], channels[argument->type.scalar]};
+        cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                               .image_width = width,
+                               .image_height = (size_t)argument->values[launch] / width};
+        memory = clCreateImage(current_runtime->context, flags, &format, &shape, buffer->data, &code);
+    } else {
+        memory = clCreateBuffer(current_runtime->context, flags, buffer->size, buffer->data, &code);
+    }
+    check(code, width ? "clCreateImage" : "clCreateBuffer");
+    return memory;
+}
+
+/* Another platform may have worked on a copy. */
+static void read_back(cl_mem memory, const struct argument *argument, unsigned launch,
+                      const struct fenced_buffer *buffer)
+{
+    cl_command_queue queue = current_runtime->queue;
+    size_t width = (size_t)argument->image_width[launch];
+    if (width)
+        check(clEnqueueReadImage(queue, memory, CL_TRUE, (size_t[3]){0},
+                                 (size_t[]){width, (size_t)argument->values[launch] / width, 1}, 0, 0,
+                                 buffer->data, 0, NULL, NULL),
+              "clEnqueueReadImage");
+    else
+        check(clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, buffer->size, buffer->data, 0, NULL, NULL),
+              "clEnqueueReadBuffer");
+}
+
+static void run_preparation(cl_program program)
+{
+    char names[64] = "";
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+    if (!mentions(names, "prepare"))
+        return;
+    cl_kernel kernel = clCreateKernel(program, "prepare", NULL);
+    check(clEnqueueTask(current_runtime->queue, kernel, 0, NULL, NULL), "clEnqueueTask");
+    clReleaseKernel(kernel);
+}
+
 void run_on_platform(cl_program program, const struct test_case *test, unsigned index,
                      const struct buffers *buffers)
 {
@@ -81,13 +133,9 @@ void run_on_platform(cl_program program, const struct test_case *test, unsigned 
         const struct argument *argument = &test->arguments[i];
         const struct fenced_buffer *buffer = &buffers->of[i];
         cl_uint number = (cl_uint)argument->values[index];
-        cl_int code = CL_SUCCESS;
         if (buffer->data)
-            memories[i] = clCreateBuffer(runtime->context,
-                                         CL_MEM_USE_HOST_PTR |
-                                             (argument->kind == ARGUMENT_INPUT ? CL_MEM_READ_ONLY : 0),
-                                         buffer->size, buffer->data, &code);
-        check(code, "clCreateBuffer");
+            memories[i] = create_memory(argument, index, buffer);
+        cl_int code;
         if (argument->kind == ARGUMENT_NUMBER)
             code = clSetKernelArg(kernel, i, sizeof number, &number);
         else if (argument->kind == ARGUMENT_LOCAL)
@@ -97,17 +145,15 @@ void run_on_platform(cl_program program, const struct test_case *test, unsigned 
         check(code, "clSetKernelArg");
     }
 
+    run_preparation(program);
     const struct launch *launch = &test->launches[index];
     check(clEnqueueNDRangeKernel(runtime->queue, kernel, test->dimensions, launch->offset,
                                  launch->global_size,
                                  launch->leaves_local_size_open ? NULL : launch->local_size, 0, NULL, NULL),
           "clEnqueueNDRangeKernel");
-    /* Another platform may have worked on a copy. */
     for (unsigned i = 0; i < test->argument_count; i++)
         if (memories[i] && runtime == &peer && test->arguments[i].kind != ARGUMENT_INPUT)
-            check(clEnqueueReadBuffer(runtime->queue, memories[i], CL_TRUE, 0, buffers->of[i].size,
-                                      buffers->of[i].data, 0, NULL, NULL),
-                  "clEnqueueReadBuffer");
+            read_back(memories[i], &test->arguments[i], index, &buffers->of[i]);
     check(clFinish(runtime->queue), "clFinish");
     for (unsigned i = 0; i < test->argument_count; i++)
         if (memories[i])

@@ -10,6 +10,47 @@ const char *plain_barrier(unsigned depth __attribute__((unused)))
     return gen.scope.converged ? BARRIER : NULL;
 }
 
+bool can_use_collectives(void)
+{
+    return gen.scope.converged && !gen.scope.is_partial && !uses(EARLY_RETURNS);
+}
+
+static bool can_share(void)
+{
+    return gen.scope.converged && !gen.scope.shared && !gen.scope.others_go_on;
+}
+
+static const char *some_work_items(void)
+{
+    return chance(50) ? text("(%s)", guard()) : condition(1);
+}
+
+/* In a loop, those that skip the block must wait after it: they would come to an earlier barrier first. */
+const char *skipped_barriers(unsigned depth)
+{
+    if (!uses(SKIPPED_BARRIERS) || !gen.scope.converged)
+        return NULL;
+    bool others_wait = chance(35) || gen.scope.repeats > 1;
+    const char *test = some_work_items();
+    gen.scope.is_partial = true;
+    gen.scope.others_go_on |= !others_wait;
+    forbid_jumps();
+    const char *before = statement(depth - 1);
+    return text("if %s {\n%s" BARRIER "%s}\n%s", test, before, statement(depth - 1),
+                others_wait ? BARRIER : "");
+}
+
+const char *early_return(unsigned depth)
+{
+    const char *leave = gen.scope.targets[RETURN_TARGET].jump;
+    if (!uses(EARLY_RETURNS) || !gen.scope.converged || !leave)
+        return NULL;
+    struct scope outer = gen.scope;
+    const char *test = some_work_items();
+    gen.scope = outer;
+    return text("if (!%s) %s\n%s" BARRIER, test, leave, depth > 0 ? statement(depth - 1) : "");
+}
+
 static bool is_owned(const struct variable *variable)
 {
     return variable->role == TILE || variable->role == OUTPUT;
@@ -18,12 +59,6 @@ static bool is_owned(const struct variable *variable)
 static bool is_integer_tile(const struct variable *variable)
 {
     return variable->role == TILE && same_type(variable->type, SCALAR(UINT));
-}
-
-static bool is_private_value(const struct variable *variable)
-{
-    return variable->role == PRIVATE && !variable->uniform && variable->type.scalar != BOOL &&
-           is_writable(variable);
 }
 
 /* Any number of these on one word give the same in every order. A ticket is an add whose result is used. */
@@ -35,29 +70,27 @@ const char *random_atomic(void)
 /* Between two barriers, an array belongs to the whole group. */
 const char *exchange(unsigned depth)
 {
-    if (!gen.scope.converged || gen.scope.shared)
+    if (!can_share())
         return NULL;
     const struct variable *array = random_variable(is_owned);
     const char *before = chance(60) ? assign(place_in(array, 0), 1) : "";
     gen.scope.shared = array->buffer;
     gen.scope.shared_atomic = is_integer_tile(array) && chance(40) ? random_atomic() : NULL;
-    for (unsigned i = 0; i < gen.scope.target_count; i++)
-        gen.scope.targets[i].jump = NULL;
+    forbid_jumps();
 
     const char *use;
     if (gen.scope.shared_atomic) {
         use = atomic_update(depth);
     } else {
-        struct place to = place_in(random_variable(is_private_value), 0);
         struct place from = place_in(array, 1);
-        use = text("%s = %s;\n", to.text, converted(from.text, from.type, to.type));
+        use = keep(from.text, from.type);
     }
     return text("%s" BARRIER "%s%s" BARRIER, before, chance(70) ? use : "", block(depth));
 }
 
 const char *reduction(unsigned depth __attribute__((unused)))
 {
-    if (!gen.scope.converged || gen.scope.shared)
+    if (!can_share())
         return NULL;
     const struct variable *tile = random_variable(is_integer_tile);
     const char *own = owned_element(tile, "lid", "0");
@@ -76,7 +109,7 @@ const char *reduction(unsigned depth __attribute__((unused)))
 /* Makes one work-item's value, or all of them together, known to the group. */
 const char *collective(unsigned depth)
 {
-    if (!gen.scope.converged)
+    if (!can_use_collectives())
         return NULL;
     const char *value = expression(SCALAR(UINT), jet_min(depth, 1));
     if (!gen.is_modern || chance(50))

@@ -88,15 +88,19 @@ static const char *call(unsigned depth)
 {
     const struct variable *operand = random_variable(is_callee_operand);
     if (!gen.has_callee || !operand || gen.scope.shared ||
-        (gen.callee_has_barriers && !gen.scope.converged) || gen.scope.repeats > MAX_LENGTH)
+        (gen.callee_has_barriers && (!gen.scope.converged || gen.scope.is_partial)) ||
+        gen.scope.repeats > MAX_LENGTH)
         return NULL;
     const char *pointee = element(operand, 1, jet_min(depth, 1));
     /* The place has constant indices, as the call may change what others would be computed from. */
     struct place result = place_in(random_variable(can_receive_call), 0);
     const char *value = text("callee(ARGUMENTS, &%s)", pointee);
-    return text("%s = %s;\n", result.text,
+    /* Those that return early must not go on while the others share memory. */
+    const char *wait = gen.callee_has_barriers && uses(EARLY_RETURNS) ? plain_barrier(0) : "";
+    return text("%s = %s;\n%s", result.text,
                 result.type.scalar == BOOL ? text("%s & 1", value)
-                                           : converted(value, SCALAR(UINT), result.type));
+                                           : converted(value, SCALAR(UINT), result.type),
+                wait);
 }
 
 static const struct form {
@@ -121,6 +125,15 @@ static const struct form {
     {checked_index_block, 4, true},
     {exchange, 14, true},
     {row_update, 5, false},
+    {unset_variable, 16, false},
+    {early_return, 18, false},
+    {skipped_barriers, 24, true},
+    {stray_read, 20, false},
+    {misaligned_access, 24, false},
+    {volatile_steps, 24, false},
+    {locked_draw, 20, false},
+    {sub_group_function, 40, false},
+    {image_write, 12, false},
 };
 
 static const struct form *random_form(void)

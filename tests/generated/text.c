@@ -27,6 +27,11 @@ void forget_texts(void)
     used = 0;
 }
 
+const char *joined(const char *list, const char *item)
+{
+    return text("%s%s%s", list, *list ? ", " : "", item);
+}
+
 static bool is_in_identifier(char c)
 {
     return isalnum((unsigned char)c) || c == '_';

@@ -1,7 +1,6 @@
 #include "types.h"
 
-#include "choices.h"
-#include "text.h"
+#include "generator.h"
 
 static const struct {
     const char *name;
@@ -55,7 +54,8 @@ struct type random_integer_type(void)
 
 struct type random_type(void)
 {
-    struct type type = chance(22) ? SCALAR(ONE_OF(HALF, FLOAT, FLOAT, FLOAT, DOUBLE)) : random_integer_type();
+    struct type type = chance(22) && !uses(RELAXED_MATH) ? SCALAR(ONE_OF(HALF, FLOAT, FLOAT, FLOAT, DOUBLE))
+                                                         : random_integer_type();
     if (chance(20))
         type.count = chance(10) ? ONE_OF(8, 8, 16) : ONE_OF(2, 3, 4, 4);
     return type;

@@ -56,7 +56,7 @@ static inline const struct offer *meet(ulong value)
 #define VALUE_OF(T, name, linear_id)                                                                         \
     BUILTIN T name(T value, uint index)                                                                      \
     {                                                                                                        \
-        return meet(value)[linear_id].value;                                                                 \
+        return meet(value)[(linear_id) % current_item->group_size].value;                                    \
     }
 
 #define COLLECTIVES(T)                                                                                       \

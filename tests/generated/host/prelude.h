@@ -11,3 +11,4 @@
 #define local
 #define private
 #define constant const
+#define intel_reqd_sub_group_size(size)

@@ -66,9 +66,19 @@ struct host_program *build_on_host(const struct test_case *test, const char *sou
     return program;
 }
 
+static struct host_image *describe_image(struct host_image *image, const struct argument *argument,
+                                         unsigned launch, char *texels)
+{
+    int width = (int)argument->image_width[launch];
+    *image = (struct host_image){texels, width, (int)argument->values[launch] / width, argument->type.count,
+                                 type_size(SCALAR(argument->type.scalar))};
+    return image;
+}
+
 void run_on_host(struct host_program *program, const struct test_case *test, unsigned launch,
                  const struct buffers *buffers)
 {
+    struct host_image images[MAX_ARGUMENTS];
     void *arguments[MAX_ARGUMENTS] = {0}, *local_memory[MAX_ARGUMENTS] = {0};
     for (unsigned i = 0; i < test->argument_count; i++) {
         const struct argument *argument = &test->arguments[i];
@@ -77,9 +87,14 @@ void run_on_host(struct host_program *program, const struct test_case *test, uns
             arguments[i] = (void *)number;
         else if (argument->kind == ARGUMENT_LOCAL)
             arguments[i] = local_memory[i] = aligned_alloc(size, number * size);
+        else if (argument->image_width[launch])
+            arguments[i] = describe_image(&images[i], argument, launch, buffers->of[i].data);
         else
             arguments[i] = buffers->of[buffers->of[i].data ? i : i - 1].data;
     }
+    void (*prepare)(void) = dlsym(program, "prepare");
+    if (prepare)
+        prepare();
     struct host_kernel kernel = {dlsym(program, "run_work_item"), dlsym(program, "current_item")};
     run_work_items(kernel, arguments, &test->launches[launch], test->sub_group_size);
     for (unsigned i = 0; i < test->argument_count; i++)
