@@ -150,7 +150,8 @@ struct place misaligned_word(const struct variable *array, unsigned depth)
 {
     if (!has_misaligned_words(array))
         return (struct place){0};
-    struct type word = SCALAR(chance(60) ? array->type.scalar : ONE_OF(UINT, UINT, USHORT, ULONG));
+    struct type word =
+        SCALAR(chance(60) ? array->type.scalar : (enum scalar)ONE_OF(UINT, UINT, USHORT, ULONG));
     unsigned starts = array->length * type_size(array->type) - type_size(word) + 1;
     return (struct place){text("(*(private %s *)((private uchar *)%s + %s))", type_name(word), array->name,
                                index_below(starts, depth)),

@@ -91,6 +91,10 @@ static LLVMValueRef build_saturated(struct jet_ir *ir, LLVMValueRef number, LLVM
 {
     LLVMBuilderRef builder = ir->builder;
     struct interval known = interval_of(number, 0);
+    /* The bounds are whole, so rounding may follow them. It is then part of the conversion. */
+    bool rounds = jet_calls_intrinsic(number, "llvm.rint");
+    if (rounds)
+        number = LLVMGetOperand(number, 0);
     if (LLVMGetTypeKind(jet_element_type(LLVMTypeOf(number))) == LLVMHalfTypeKind)
         number =
             LLVMBuildFPExt(builder, number, jet_type_like(type, LLVMFloatTypeInContext(ir->context)), "");
@@ -108,6 +112,11 @@ static LLVMValueRef build_saturated(struct jet_ir *ir, LLVMValueRef number, LLVM
         within = bound(ir, within, LLVMRealOGT, least);
     if (may_exceed && value_bits <= precision)
         within = bound(ir, within, LLVMRealOLT, limit - 1);
+    if (rounds)
+        within = jet_build_intrinsic(ir, "llvm.rint", LLVMTypeOf(within), &within, 1);
+    if (value_bits < 31)
+        return LLVMBuildTrunc(builder, LLVMBuildFPToSI(builder, within, jet_type_like(type, ir->i32), ""),
+                              type, "");
     LLVMValueRef whole = LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, within, type, "");
     if (!may_exceed || value_bits <= precision)
         return whole;
