@@ -43,6 +43,7 @@ class Platform:
     name: str
     vendors: Path
     variables: dict[str, str] = field(default_factory=dict)
+    launcher: Sequence[str] = ()  # a command that starts the binary, such as taskset
 
 
 @dataclass
@@ -114,7 +115,7 @@ class Runner:
         env["OCL_ICD_VENDORS"] = str(platform.vendors)
         env["XDG_CACHE_HOME"] = env["POCL_CACHE_DIR"] = str(cache_dir)
         with subprocess.Popen(
-            [self.binary, *args],
+            [*platform.launcher, self.binary, *args],
             env=env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

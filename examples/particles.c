@@ -1,5 +1,5 @@
 /* Moves particles that are stored in two ways, for `jetcl profile` and `jetcl explain`: see
- * docs/guide/debugging.md. */
+ * docs/guide/slow-kernels.md. */
 #include <CL/cl.h>
 #include <err.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /*
  * Checked mode, as the back end's steps see it. The checks are ordinary scalar code in the body, so they are
- * optimised and widened with it. docs/guide/debugging.md says what they find.
+ * optimised and widened with it. See docs/reference/checked-mode.md.
  */
 #pragma once
 
