@@ -25,7 +25,17 @@ src_include = include_directories('src', 'include')
 threads = dependency('threads')
 libm = cc.find_library('m')
 
+llvm_config = find_program('llvm-config-22')
+llvm_headers = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()])
+llvm_library_folder = run_command(llvm_config, '--libdir', check: true).stdout().strip()
+
+# Bridges spend their time in LLVM, and their debug information would be most of the build's.
+bridge_args = ['-O1', '-g0', '-fno-exceptions']
+
 subdir('src/support')
+subdir('src/formats')
+subdir('src/jit')
 subdir('src/builtins')
 subdir('src/compiler')
 subdir('src/core')

@@ -3,10 +3,10 @@
 #include "api/command_buffer.h"
 #include "api/language_queries.h"
 #include "api/versions.h"
-#include "compiler/digest.h"
 #include "core/device.h"
 #include "core/platform.h"
 #include "core/queue.h"
+#include "formats/digest.h"
 
 #include <string.h>
 

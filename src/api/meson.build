@@ -29,5 +29,6 @@ api_sources = files(
   'sub_group_info.c',
   'svm.c',
   'timer_event.c',
+  'tools.c',
   'usm.c',
 )

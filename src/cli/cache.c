@@ -1,4 +1,4 @@
-#include "compiler/client/cache.h"
+#include "jit/cache.h"
 #include "cli/cli.h"
 
 #include <err.h>

@@ -1,8 +1,8 @@
 /* Says what JetCL finds on this machine, runs a kernel, and names the cure for each problem. */
 #include "cli/cli.h"
-#include "compiler/client/cache.h"
-#include "compiler/client/process.h"
-#include "compiler/client/translator.h"
+#include "jit/cache.h"
+#include "jit/process.h"
+#include "jit/translator.h"
 #include "support/arith.h"
 
 #include <CL/cl_icd.h>

@@ -1,8 +1,8 @@
 /* Asks the compiler about a file's kernels, with no context and no launch. */
+#include "abi/kernel.h"
 #include "cli/cli.h"
-#include "compiler/abi.h"
-#include "compiler/client/client.h"
-#include "compiler/client/process.h"
+#include "jit/client.h"
+#include "jit/process.h"
 #include "support/arith.h"
 
 #include <err.h>
@@ -100,11 +100,7 @@ static struct jet_launch_facts facts_for(const struct request *request, const st
         facts.local_size[d] = (uint16_t)info->required_group_size[d];
         dimensions = facts.local_size[d] > 1 ? (unsigned)jet_max(dimensions, d + 1) : dimensions;
     }
-    for (unsigned d = dimensions; d < 3; d++)
-        facts.flat[d] = true;
-    facts.knows_flatness = facts.no_offset = facts.small_ids = facts.small_buffers = facts.disjoint_buffers =
-        true;
-    return facts;
+    return jet_usual_facts(dimensions, facts.local_size);
 }
 
 static void print_kernel(const struct request *request, const struct jet_module *module, uint32_t index)
@@ -114,7 +110,7 @@ static void print_kernel(const struct request *request, const struct jet_module 
     order.facts = facts_for(request, &module->kernels[index]);
     struct jet_bytes output = {0};
     struct jet_bytes log = {0};
-    if (jet_compiler_emit(module, &order, sizeof order, &output, &(bool){false}, &log) != CL_SUCCESS)
+    if (jet_compiler_emit(module, &order, &output, &(bool){false}, &log) != CL_SUCCESS)
         errx(EXIT_FAILURE, "cannot compile kernel '%s': %s", module->kernels[index].name,
              jet_bytes_text(&log));
     fputs(jet_bytes_text(&output), stdout);

@@ -1,10 +1,10 @@
 /* The interface between the core and a device. A device embeds these structs in its own. */
 #pragma once
 
-#include "compiler/module.h"
-#include "compiler/source.h"
 #include "core/device_info.h"
 #include "core/object.h"
+#include "formats/module.h"
+#include "formats/source.h"
 
 struct jet_kernel_event;
 

@@ -1,7 +1,7 @@
 /* An image: a memory object that holds a box of texels, row after row and slice after slice. */
 #pragma once
 
-#include "compiler/image_view.h"
+#include "abi/image_view.h"
 #include "core/box.h"
 #include "core/memory.h"
 

@@ -1,6 +1,6 @@
 #include "core/sampler.h"
 
-#include "compiler/image_view.h"
+#include "abi/image_view.h"
 #include "core/context.h"
 
 #include <stdlib.h>

@@ -1,5 +1,4 @@
 tools_sources = files(
-  'functions.c',
   'graph_file.c',
   'notices.c',
   'profile.c',

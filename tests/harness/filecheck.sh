@@ -25,7 +25,7 @@ run_file() {
 }
 
 if [[ -d ${1:?usage: filecheck.sh FOLDER | FILE...} ]]; then
-    set -- "$1"/*.ll "$1"/*.cl
+    set -- "$1"/*.ll "$1"/*.cl "$1"/*/*.ll "$1"/*/*.cl
 fi
 
 status=0

@@ -9,8 +9,8 @@
  */
 #pragma once
 
+#include "abi/image_view.h"
 #include "builtins/primitives.h"
-#include "compiler/image_view.h"
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 

@@ -5,7 +5,6 @@
  * can live in registers, and a pointer that was kept in a struct can be followed to its object.
  */
 #include "compiler/check/checker.h"
-#include "compiler/passes/passes.h"
 #include "support/arith.h"
 
 static enum jet_action action_of(LLVMValueRef instruction, unsigned operand)

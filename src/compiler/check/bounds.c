@@ -53,7 +53,7 @@ void jet_describe_variable(struct jet_checker *c, LLVMValueRef variable, int64_t
 
 static struct jet_bounds bounds_of_argument(struct jet_checker *c, unsigned index)
 {
-    const struct jet_arg_info *arg = &c->kernel->info->args[index];
+    const struct jet_arg_info *arg = &c->kernel->asked.info->args[index];
     struct jet_bounds bounds = fixed_bounds(c->ir, JET_FIRST_ARGUMENT_OBJECT + index, arg->size, true);
     if (arg->kind == JET_ARG_VALUE)
         return bounds;
@@ -65,7 +65,7 @@ static struct jet_bounds bounds_of_argument(struct jet_checker *c, unsigned inde
     if (arg->kind == JET_ARG_LOCAL)
         return bounds;
     bounds.writable_size = jet_build_launch_field(c, extent + offsetof(struct jet_reach, writable_size));
-    if (!c->kernel->facts.small_buffers)
+    if (!c->kernel->asked.facts.small_buffers)
         bounds.offset = jet_build_launch_field(c, extent + offsetof(struct jet_reach, before));
     return bounds;
 }

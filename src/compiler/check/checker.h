@@ -1,7 +1,7 @@
 /* What the parts of the checking pass share. */
 #pragma once
 
-#include "compiler/check/abi.h"
+#include "abi/check.h"
 #include "compiler/check/checks.h"
 
 /* The calls that places.c leaves, with a suffix for the address space where they take a pointer. */
@@ -70,7 +70,7 @@ static inline bool jet_writes(const struct jet_checked_access *access)
 /* Calls the function of that name, declared if need be to suit the arguments. */
 LLVMValueRef jet_build_named_call(struct jet_ir *ir, const char *name, LLVMTypeRef result,
                                   LLVMValueRef *arguments, unsigned count);
-/* Calls an import of check/abi.h with these arguments and the global id. */
+/* Calls an import of abi/check.h with these arguments and the global id. */
 LLVMValueRef jet_build_report(const struct jet_checker *c, const char *name, LLVMTypeRef result,
                               const LLVMValueRef arguments[5]);
 LLVMValueRef jet_site_of(const struct jet_checker *c, const struct jet_checked_access *access);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "compiler/backend/kernel.h"
+#include "compiler/kernel/kernel.h"
 
 /* Needs portable IR as the front end left it. Sets the kernel's `checker`. */
 void jet_mark_places(struct jet_kernel *kernel);

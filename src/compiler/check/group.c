@@ -4,8 +4,8 @@
  * At a barrier that the whole group is not sure to reach together, each work-item notes its arrival, and the
  * run time compares the notes. A barrier that orders local memory also ends the epoch of the race check.
  */
+#include "compiler/analysis/objects.h"
 #include "compiler/check/checker.h"
-#include "compiler/vectorize/objects.h"
 #include "support/arith.h"
 
 #include <stddef.h>
@@ -62,7 +62,8 @@ void jet_build_region_check(const struct jet_kernel *kernel, LLVMValueRef *argum
         c->arrivals_parameter
             ? LLVMBuildPointerCast(ir->builder, arguments[c->arrivals_parameter], ir->pointer, "")
             : LLVMConstNull(ir->pointer),
-        kernel->has_barriers ? jet_build_load(ir, ir->i32, arguments[JET_STATE_OUT], 4) : jet_i32(ir, 0),
+        kernel->found.has_barriers ? jet_build_load(ir, ir->i32, arguments[JET_STATE_OUT], 4)
+                                   : jet_i32(ir, 0),
     };
     for (unsigned d = 0; d < 3; d++)
         passed[3 + d] = LLVMBuildZExtOrBitCast(ir->builder, arguments[JET_GROUP_ID + d], ir->i64, "");

@@ -6,9 +6,9 @@
  * Where the address is a small object plus one 32-bit index, that index is compared with a count of elements.
  * This keeps lanes narrow, and is the kind of guard that the fast copy of a region assumes away.
  */
+#include "abi/image_view.h"
+#include "compiler/analysis/objects.h"
 #include "compiler/check/checker.h"
-#include "compiler/image_view.h"
-#include "compiler/vectorize/objects.h"
 
 #include <stddef.h>
 

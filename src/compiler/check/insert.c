@@ -22,7 +22,7 @@ static void take_name(struct jet_checker *c, LLVMValueRef variable, int64_t name
     } else if (LLVMIsAAllocaInst(variable)) {
         jet_set_note(c->ir, variable, JET_NOTE_NAME, name);
     } else if (LLVMIsAGlobalVariable(variable) ||
-               parameter >= JET_FIRST_ARGUMENT + c->kernel->info->arg_count) {
+               parameter >= JET_FIRST_ARGUMENT + c->kernel->asked.info->arg_count) {
         jet_describe_variable(c, variable, name);
     }
 }
@@ -40,7 +40,8 @@ static void take_names(struct jet_checker *c)
 static void lengthen_launch(const struct jet_checker *c)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("dereferenceable", strlen("dereferenceable"));
-    size_t size = sizeof(struct jet_checked_launch) + c->kernel->info->arg_count * sizeof(struct jet_reach);
+    size_t size =
+        sizeof(struct jet_checked_launch) + c->kernel->asked.info->arg_count * sizeof(struct jet_reach);
     LLVMAddAttributeAtIndex(c->kernel->body, JET_LAUNCH + 1,
                             LLVMCreateEnumAttribute(c->ir->context, kind, size));
 }

@@ -8,8 +8,8 @@
  * belong to the line that calls it, and the library's own tables and scratch go unchecked. The marks also
  * keep LLVM from deleting an access to a private array for being out of bounds.
  */
-#include "compiler/backend/source_lines.h"
 #include "compiler/check/checker.h"
+#include "compiler/ir/source_lines.h"
 #include "support/arith.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -230,7 +230,7 @@ static void add_own_variable(struct marker *m, size_t size, int64_t name)
 
 static void name_globals(struct marker *m)
 {
-    const struct jet_kernel_info *info = m->checker->kernel->info;
+    const struct jet_kernel_info *info = m->checker->kernel->asked.info;
     bool has_local_memory = false;
     for (unsigned i = 0; i < info->arg_count; i++)
         has_local_memory |= info->args[i].kind == JET_ARG_LOCAL;
@@ -251,7 +251,7 @@ static void name_globals(struct marker *m)
 void jet_mark_places(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
-    LLVMValueRef root = LLVMGetNamedFunction(ir->module, kernel->info->name);
+    LLVMValueRef root = LLVMGetNamedFunction(ir->module, kernel->asked.info->name);
     if (!root || LLVMIsDeclaration(root))
         return;
     struct jet_checker *c = kernel->checker = JET_NEW(ir, struct jet_checker, 1);

@@ -287,7 +287,8 @@ void jet_watch_local_memory(struct jet_checker *c)
     }
     /* The barriers of sub-groups start no epoch, so a kernel that has any is trusted within each sub-group.
      */
-    unsigned party_size = jet_find_calls(c, "__jet_lanes_fence").count > 0 ? c->kernel->sub_group_size : 1;
+    unsigned party_size =
+        jet_find_calls(c, "__jet_lanes_fence").count > 0 ? c->kernel->found.sub_group_size : 1;
     unsigned planes[JET_ACTION_COUNT];
     for (unsigned action = 0; action < JET_ACTION_COUNT; action++) {
         planes[action] = c->plane_count;

@@ -1,6 +1,7 @@
 /* The small pieces of IR that every kind of check is made of. */
 #include "compiler/check/checker.h"
 
+#include "compiler/prepare/prepare.h"
 #include <string.h>
 
 LLVMValueRef jet_build_named_call(struct jet_ir *ir, const char *name, LLVMTypeRef result,
@@ -66,7 +67,7 @@ LLVMValueRef jet_build_linear_local_id(const struct jet_checker *c)
 {
     struct jet_kernel *kernel = c->kernel;
     LLVMBuilderRef builder = c->ir->builder;
-    if (kernel->is_linear)
+    if (kernel->found.is_linear)
         return LLVMGetParam(kernel->body, JET_LOCAL_ID);
     LLVMValueRef id = jet_i32(c->ir, 0);
     for (unsigned d = 3; d-- > 0;) {

@@ -38,14 +38,14 @@ static LLVMValueRef define_rows(struct jet_ir *ir, const struct jet_values *rows
 unsigned jet_list_variable(struct jet_checker *c, LLVMValueRef variable, uint64_t size, int64_t name)
 {
     struct jet_ir *ir = c->ir;
-    unsigned arg_count = c->kernel->info->arg_count;
+    unsigned arg_count = c->kernel->asked.info->arg_count;
     unsigned length = 0;
     const char *text = name >= 0 ? LLVMGetMDString(c->names.items[name], &length) : NULL;
     LLVMValueRef address = LLVMIsAGlobalVariable(variable) ? LLVMConstPointerCast(variable, ir->pointer)
                                                            : LLVMConstNull(ir->pointer);
     uint64_t local_offset =
         LLVMIsAArgument(variable)
-            ? c->kernel->local_offsets[jet_parameter_index(variable) - JET_FIRST_ARGUMENT - arg_count]
+            ? c->kernel->layout.local_offsets[jet_parameter_index(variable) - JET_FIRST_ARGUMENT - arg_count]
             : 0;
     /* LLVM may free a constant that nothing uses, so the row waits in a global of its own. */
     LLVMValueRef row =

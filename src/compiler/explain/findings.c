@@ -1,10 +1,10 @@
 /* Turns the vectorizer's analysis into findings about source lines. */
-#include "compiler/backend/source_lines.h"
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/lane_calls.h"
 #include "compiler/explain/report.h"
-#include "compiler/passes/barriers.h"
-#include "compiler/passes/lower_sleef.h"
-#include "compiler/vectorize/access.h"
-#include "compiler/vectorize/lane_calls.h"
+#include "compiler/ir/sleef_calls.h"
+#include "compiler/ir/source_lines.h"
+#include "compiler/workgroup/barriers.h"
 #include "support/arith.h"
 
 #include <ctype.h>
@@ -47,8 +47,8 @@ static void name_memory(const struct jet_kernel *kernel, LLVMValueRef access, st
     LLVMValueRef pointer = jet_accessed_pointer(access);
     LLVMValueRef owner = jet_find_owner(pointer);
     unsigned index = LLVMIsAArgument(owner) ? jet_parameter_index(owner) - JET_FIRST_ARGUMENT : UINT32_MAX;
-    finding->names_argument = index < kernel->info->arg_count && *kernel->info->args[index].name;
-    finding->subject = finding->names_argument ? kernel->info->args[index].name
+    finding->names_argument = index < kernel->asked.info->arg_count && *kernel->asked.info->args[index].name;
+    finding->subject = finding->names_argument ? kernel->asked.info->args[index].name
                                                : spaces[jet_min(jet_space_of(pointer), JET_PORTABLE_GENERIC)];
 }
 

@@ -23,7 +23,7 @@ static unsigned region_width(const struct jet_kernel *kernel, const struct jet_r
 
 static uint64_t group_size(const struct jet_kernel *kernel)
 {
-    const uint16_t *size = kernel->facts.local_size;
+    const uint16_t *size = kernel->asked.facts.local_size;
     return kernel->traits.any_local_size ? 0 : (uint64_t)size[0] * size[1] * size[2];
 }
 
@@ -96,9 +96,9 @@ static void print_region(struct jet_bytes *text, const struct jet_kernel *kernel
 void jet_print_report(const struct jet_kernel *kernel, struct jet_bytes *text)
 {
     const struct jet_kernel_traits *traits = &kernel->traits;
-    const uint16_t *size = kernel->facts.local_size;
+    const uint16_t *size = kernel->asked.facts.local_size;
     jet_bytes_printf(text, "kernel '");
-    jet_append_readable(text, kernel->info->name);
+    jet_append_readable(text, kernel->asked.info->name);
     jet_bytes_printf(text, "': width %u", kernel_width(kernel));
     if (group_size(kernel))
         jet_bytes_printf(text, ", for groups of %u x %u x %u", size[0], size[1], size[2]);
@@ -115,7 +115,7 @@ void jet_print_report(const struct jet_kernel *kernel, struct jet_bytes *text)
     print_events(text, "  events:", traits->events);
     jet_bytes_printf(
         text, "  scratch: %" PRIu64 " bytes per work-item, and %" PRIu64 " of local variables per group\n",
-        traits->private_size, kernel->info->local_size);
+        traits->private_size, kernel->asked.info->local_size);
     for (unsigned i = 0; i < kernel->region_count; i++)
         print_region(text, kernel, i);
 }
@@ -157,8 +157,8 @@ static void add_findings(struct jet_bytes *json, const char *name, const struct 
 void jet_print_report_json(const struct jet_kernel *kernel, struct jet_bytes *json)
 {
     const struct jet_kernel_traits *traits = &kernel->traits;
-    const uint16_t *size = kernel->facts.local_size;
-    add_text(json, "{\"kernel\":", kernel->info->name);
+    const uint16_t *size = kernel->asked.facts.local_size;
+    add_text(json, "{\"kernel\":", kernel->asked.info->name);
     if (group_size(kernel))
         jet_bytes_printf(json, ",\"local_size\":[%u,%u,%u]", size[0], size[1], size[2]);
     jet_bytes_printf(json, ",\"width\":%u,\"lanes\":%u,\"dimension\":%u", kernel_width(kernel), traits->lanes,
@@ -168,10 +168,10 @@ void jet_print_report_json(const struct jet_kernel *kernel, struct jet_bytes *js
                  traits->lanes == 1 ? &kernel->report->refused : &(struct jet_findings){0});
     add_events(json, traits->events);
     jet_bytes_printf(json, ",\"private_bytes\":%" PRIu64 ",\"local_bytes\":%" PRIu64 ",\"arguments\":[",
-                     traits->private_size, kernel->info->local_size);
-    for (unsigned i = 0; i < kernel->info->arg_count; i++) {
-        add_text(json, i ? ",{\"name\":" : "{\"name\":", kernel->info->args[i].name);
-        add_events(json, kernel->argument_events[i]);
+                     traits->private_size, kernel->asked.info->local_size);
+    for (unsigned i = 0; i < kernel->asked.info->arg_count; i++) {
+        add_text(json, i ? ",{\"name\":" : "{\"name\":", kernel->asked.info->args[i].name);
+        add_events(json, kernel->found.argument_events[i]);
         jet_bytes_printf(json, "}");
     }
     jet_bytes_printf(json, "],\"regions\":[");

@@ -1,7 +1,7 @@
 /* The kernel report (docs/reference/kernel-report.md): what the vectorizer chose, and why, by line. */
 #pragma once
 
-#include "compiler/backend/kernel.h"
+#include "compiler/kernel/kernel.h"
 
 /* As X(id, its name in JSON, how it reads for people). */
 #define JET_PATTERNS(X)                                                                                      \

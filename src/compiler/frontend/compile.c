@@ -1,8 +1,9 @@
 #include "abi/extensions.h"
+#include "abi/source_file.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/portable.h"
-#include "compiler/source_file.h"
+#include "compiler/ir/portable.h"
 
+#include "compiler/llvm/workarounds.h"
 #include <string.h>
 
 #define PRELUDE_PATH "/<jetcl>/prelude.h"
@@ -168,6 +169,7 @@ static LLVMModuleRef run_clang(LLVMContextRef context, struct compilation *compi
     struct jet_bytes arguments = {0};
     list_arguments(compilation, options, &arguments);
     struct jet_clang_job job = {
+        .parenthesizes_swizzles = jet_works_around(JET_WORKAROUND_PARENTHESIZE_SWIZZLES),
         .arguments = (const char *const *)arguments.data,
         .argument_count = arguments.size / sizeof(const char *),
         .read_file = read_file,

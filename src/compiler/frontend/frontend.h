@@ -1,10 +1,10 @@
 /* From OpenCL C to portable IR, and from portable IR to a program binary. On failure the log says why. */
 #pragma once
 
-#include "compiler/bridge/clang.h"
-#include "compiler/module.h"
-#include "compiler/options.h"
-#include "compiler/wire.h"
+#include "compiler/llvm/clang.h"
+#include "formats/module.h"
+#include "formats/options.h"
+#include "formats/wire.h"
 
 /* Finds a file that the source includes. */
 typedef bool jet_include_reader(const char *path, struct jet_clang_file *file);

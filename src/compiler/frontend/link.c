@@ -1,7 +1,6 @@
-#include "compiler/bridge/linking.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/portable.h"
-#include "compiler/spirv/spirv.h"
+#include "compiler/ir/portable.h"
+#include "compiler/llvm/linking.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
@@ -73,6 +72,5 @@ LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *input
         jet_bytes_printf(log, "note: while linking the input program at index %zu\n", added);
         return NULL;
     }
-    jet_spirv_mend_linked_calls(module);
     return module;
 }

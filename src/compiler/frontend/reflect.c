@@ -1,9 +1,9 @@
 /* Reads from portable IR what the runtime must know of each kernel, and writes the program binary. */
-#include "compiler/bounds.h"
+#include "abi/sub_group_size.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/uses.h"
-#include "compiler/portable.h"
-#include "compiler/sub_group_size.h"
+#include "compiler/ir/portable.h"
+#include "formats/bounds.h"
 #include "support/arith.h"
 
 #include <llvm-c/Target.h>

@@ -4,10 +4,10 @@
  * Other runtimes optimise a program before they look for what it lacks, so real programs have such things in
  * code that never runs. If there are any, an optimised copy tells whether they matter.
  */
-#include "compiler/backend/ir.h"
-#include "compiler/bridge/linking.h"
-#include "compiler/builtins.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/ir/ir.h"
+#include "compiler/library/builtins.h"
+#include "compiler/llvm/linking.h"
 #include "support/arith.h"
 
 #include <llvm-c/Comdat.h>

@@ -1,6 +1,6 @@
 #include "compiler/frontend/uses.h"
 
-#include "compiler/portable.h"
+#include "compiler/ir/portable.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The floating-point freedom that build options give, and that a module has without ContractionOff. */
-#include "compiler/backend/ir.h"
+#include "compiler/ir/ir.h"
 #include "compiler/spirv/steps.h"
 
 #include <string.h>

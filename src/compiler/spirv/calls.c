@@ -6,9 +6,9 @@
  *
  *     work_group_broadcast(int x, uint i)    =>    work_group_broadcast(int x, (ulong)i)
  */
-#include "compiler/backend/ir.h"
-#include "compiler/bridge/linking.h"
-#include "compiler/builtins.h"
+#include "compiler/ir/ir.h"
+#include "compiler/library/builtins.h"
+#include "compiler/llvm/linking.h"
 #include "compiler/spirv/steps.h"
 #include "support/arith.h"
 

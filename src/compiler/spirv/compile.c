@@ -1,6 +1,6 @@
 /* From SPIR-V to the portable IR that Clang would have made. */
-#include "compiler/backend/ir.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/ir/ir.h"
 #include "compiler/spirv/steps.h"
 
 #include <llvm-c/Analysis.h>

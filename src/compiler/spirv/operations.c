@@ -1,7 +1,7 @@
 /* The operations of SPIR-V that reach us as stand-ins from rewrite.c, or as an frem. */
-#include "compiler/backend/build.h"
+#include "compiler/ir/build.h"
 #include "compiler/spirv/steps.h"
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include "compiler/spirv/repair.h"
 
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
 #include "support/arith.h"
 
 #include <stdlib.h>

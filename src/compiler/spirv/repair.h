@@ -1,7 +1,7 @@
 /* The first thing that the compiler process does to a module, before it validates or translates it. */
 #pragma once
 
-#include "compiler/wire.h"
+#include "formats/wire.h"
 
 /* Appends the module with the usual faults of producers mended. False without memory. */
 bool jet_spirv_repair(struct jet_blob spirv, struct jet_bytes *repaired);

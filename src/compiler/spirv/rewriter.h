@@ -1,7 +1,7 @@
 /* What the parts of jet_spirv_rewrite share. */
 #pragma once
 
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
 #include "support/arith.h"
 
 struct jet_spirv_id {

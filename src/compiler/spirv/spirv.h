@@ -1,8 +1,8 @@
 /* From SPIR-V to portable IR, in the compiler process. On failure the log says why. */
 #pragma once
 
-#include "compiler/options.h"
-#include "compiler/wire.h"
+#include "formats/options.h"
+#include "formats/wire.h"
 
 #include <llvm-c/Types.h>
 

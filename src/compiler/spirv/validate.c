@@ -1,6 +1,6 @@
 #include "compiler/spirv/repair.h"
 #include "compiler/spirv/spirv.h"
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdlib.h>

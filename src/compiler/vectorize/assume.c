@@ -1,6 +1,6 @@
 #include "compiler/vectorize/assume.h"
 
-#include "compiler/vectorize/bundle_values.h"
+#include "compiler/analysis/bundle_values.h"
 #include "compiler/vectorize/row_checks.h"
 #include "support/arith.h"
 

@@ -1,7 +1,7 @@
 /* The checks that let a region run more quickly than its general form. See row_checks.h. */
 #pragma once
 
-#include "compiler/vectorize/shapes.h"
+#include "compiler/analysis/shapes.h"
 
 /*
  * Kernels are full of guards like `if (i < n)`, `clamp(x - 1, 0, width - 1)` and `i / width` that only bite

@@ -6,10 +6,11 @@
  * The widener then moves a short vector per lane and transposes, or moves whole vectors if the lanes adjoin.
  * Loads move up to the first of their group, and stores down to the last.
  */
-#include "compiler/backend/build.h"
-#include "compiler/vectorize/access.h"
-#include "compiler/vectorize/linear.h"
-#include "compiler/vectorize/objects.h"
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/linear.h"
+#include "compiler/analysis/objects.h"
+#include "compiler/ir/build.h"
+#include "compiler/vectorize/rewrites.h"
 #include "support/arith.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The idle check: from the last block to the first, the condition under which the rest has no effect. */
+#include "compiler/analysis/objects.h"
 #include "compiler/vectorize/assume.h"
-#include "compiler/vectorize/objects.h"
 #include "compiler/vectorize/row_checks.h"
 
 bool jet_has_own_effects(LLVMBasicBlockRef block)

@@ -1,8 +1,8 @@
-#include "compiler/vectorize/loops.h"
+#include "compiler/vectorize/rewrites.h"
 
-#include "compiler/vectorize/access.h"
-#include "compiler/vectorize/bundle_values.h"
-#include "compiler/vectorize/linear.h"
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/bundle_values.h"
+#include "compiler/analysis/linear.h"
 
 enum {
     MAX_PEELED_SIZE = 120,

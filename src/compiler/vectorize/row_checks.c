@@ -1,10 +1,10 @@
 #include "compiler/vectorize/row_checks.h"
 
-#include "compiler/passes/passes.h"
-#include "compiler/vectorize/bundle_values.h"
-#include "compiler/vectorize/objects.h"
-#include "compiler/vectorize/widen.h"
+#include "compiler/analysis/bundle_values.h"
+#include "compiler/analysis/objects.h"
+#include "compiler/widen/widen.h"
 
+#include "compiler/prepare/prepare.h"
 #include <stdlib.h>
 
 enum {
@@ -25,12 +25,6 @@ static LLVMIntPredicate swapped(LLVMIntPredicate predicate)
     static const LLVMIntPredicate swaps[] = {LLVMIntEQ,  LLVMIntNE,  LLVMIntULT, LLVMIntULE, LLVMIntUGT,
                                              LLVMIntUGE, LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE};
     return swaps[predicate - LLVMIntEQ];
-}
-
-bool jet_is_below(LLVMIntPredicate predicate)
-{
-    return predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT ||
-           predicate == LLVMIntSLE;
 }
 
 static bool is_fixed_load(LLVMValueRef load)

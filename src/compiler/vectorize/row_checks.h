@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "compiler/backend/build.h"
-#include "compiler/vectorize/shapes.h"
+#include "compiler/analysis/shapes.h"
+#include "compiler/ir/build.h"
 
 /* `moving` grows or shrinks along the row, or not at all; `bound` is the same along it. */
 struct jet_row_condition {
@@ -35,7 +35,6 @@ bool jet_describe_condition(const struct jet_shapes *shapes, LLVMIntPredicate pr
                             LLVMValueRef right, struct jet_row_condition *condition);
 bool jet_describe_comparison(const struct jet_shapes *shapes, LLVMValueRef value, bool outcome,
                              struct jet_row_condition *condition);
-bool jet_is_below(LLVMIntPredicate predicate);
 
 /* If the value is a logical `and` (or `or`), spelled either way, gives its operands. */
 bool jet_split_logic(LLVMValueRef value, bool is_and, LLVMValueRef operands[2]);

@@ -1,8 +1,8 @@
 #include "compiler/vectorize/sieve.h"
 
-#include "compiler/vectorize/access.h"
+#include "compiler/analysis/access.h"
 #include "compiler/vectorize/assume.h"
-#include "compiler/vectorize/widen.h"
+#include "compiler/widen/widen.h"
 
 enum {
     SIEVE_WIDTH = 32,
@@ -75,7 +75,8 @@ bool jet_sieve_region(const struct jet_kernel *kernel, struct jet_region *region
     /* The lanes run one after another, so they share one work-item's private memory. */
     struct jet_seed *seeds = JET_NEW(ir, struct jet_seed, LLVMCountParams(region->scalar));
     seeds[JET_LOCAL_ID + dimension].stride = !kernel->traits.ignores_groups;
-    seeds[JET_GLOBAL_ID + dimension] = (struct jet_seed){.stride = 1, .may_wrap = !kernel->facts.small_ids};
+    seeds[JET_GLOBAL_ID + dimension] =
+        (struct jet_seed){.stride = 1, .may_wrap = !kernel->asked.facts.small_ids};
     struct jet_bundle bundle = {.lanes = SIEVE_WIDTH, .columns = 1, .rows = 1, .seeds = seeds};
     LLVMValueRef test = jet_llvm_specialize(region->scalar, NULL, NULL);
     struct jet_shapes shapes;

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "compiler/backend/kernel.h"
+#include "compiler/kernel/kernel.h"
 
 /* Gives the region a fast copy if it has such a test, and says whether it did. Only for a kernel of one lane
  * without barriers. */

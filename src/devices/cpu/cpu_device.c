@@ -1,7 +1,5 @@
 #include "devices/cpu/cpu_device.h"
 
-#include "compiler/client/client.h"
-#include "compiler/spirv/words.h"
 #include "core/commands/graph_event.h"
 #include "core/context.h"
 #include "core/platform.h"
@@ -14,6 +12,8 @@
 #include "devices/cpu/tiling.h"
 #include "devices/cpu/variants.h"
 #include "devices/cpu/worker_thread.h"
+#include "formats/spirv_words.h"
+#include "jit/client.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "devices/cpu/debugger.h"
 
-#include "compiler/client/cache.h"
+#include "jit/cache.h"
 
 #include <dlfcn.h>
 #include <elf.h>

@@ -1,7 +1,7 @@
 /* Tells gdb of kernels that were built with -g, through its interface for just-in-time compilers. */
 #pragma once
 
-#include "compiler/bridge/orc.h"
+#include "jit/orc.h"
 #include "support/bytes.h"
 
 /* Both do nothing for other objects. Without memory, the debugger goes without. */

@@ -1,6 +1,6 @@
 #include "devices/cpu/imports.h"
 
-#include "compiler/check/abi.h"
+#include "abi/check.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"

@@ -1,10 +1,10 @@
 #include "devices/cpu/info.h"
 
-#include "compiler/bounds.h"
-#include "compiler/sub_group_size.h"
+#include "abi/sub_group_size.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/system_files.h"
+#include "formats/bounds.h"
 #include "support/arith.h"
 #include "support/storage.h"
 

@@ -1,9 +1,9 @@
 #include "devices/cpu/languages.h"
 
 #include "abi/extensions.h"
-#include "compiler/client/client.h"
-#include "compiler/client/translator.h"
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
+#include "jit/client.h"
+#include "jit/translator.h"
 
 #define WITHOUT_SPIRV(X) JET_EXTENSIONS(X, JET_LEAVE_OUT, X, JET_LEAVE_OUT)
 #define WITH_SPIRV(X) JET_EXTENSIONS(X, JET_LEAVE_OUT, X, X)

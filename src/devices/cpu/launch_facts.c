@@ -1,6 +1,6 @@
 #include "devices/cpu/launch_facts.h"
 
-#include "compiler/image_view.h"
+#include "abi/image_view.h"
 #include "core/memory.h"
 #include "core/svm.h"
 
@@ -121,22 +121,4 @@ uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t argum
         hash = hash * (LARGEST_KNOWN_VALUE + 1) + facts->values[index];
     }
     return hash;
-}
-
-void jet_generalize_facts(struct jet_launch_facts *facts)
-{
-    *facts = (struct jet_launch_facts){
-        .short_rows = facts->short_rows,
-        .small_ids = facts->small_ids,
-        .small_buffers = facts->small_buffers,
-    };
-}
-
-bool jet_facts_match(const struct jet_launch_facts *a, const struct jet_launch_facts *b,
-                     bool ignore_local_size)
-{
-    size_t rest = offsetof(struct jet_launch_facts, knows_handles);
-    return memcmp(a->handles, b->handles, sizeof a->handles) == 0 && a->overlapping == b->overlapping &&
-           memcmp((const char *)a + rest, (const char *)b + rest, sizeof *a - rest) == 0 &&
-           (ignore_local_size || memcmp(a->local_size, b->local_size, sizeof a->local_size) == 0);
 }

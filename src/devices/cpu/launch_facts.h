@@ -1,7 +1,7 @@
 /* What the compiler may assume about a launch. */
 #pragma once
 
-#include "compiler/abi.h"
+#include "abi/kernel.h"
 #include "core/commands/kernel_event.h"
 
 void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts);
@@ -9,8 +9,3 @@ void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_f
  * is. */
 uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments,
                            struct jet_launch_facts *facts);
-/* Forgets the facts that can take many values. */
-void jet_generalize_facts(struct jet_launch_facts *facts);
-/* Values are not compared. */
-bool jet_facts_match(const struct jet_launch_facts *a, const struct jet_launch_facts *b,
-                     bool ignore_local_size);

@@ -1,6 +1,6 @@
 #include "devices/cpu/loader.h"
 
-#include "compiler/abi.h"
+#include "abi/kernel.h"
 #include "devices/cpu/debugger.h"
 #include "devices/cpu/imports.h"
 #include "devices/cpu/perf_map.h"

@@ -1,7 +1,7 @@
 /* Puts the compiler's object files into executable memory. */
 #pragma once
 
-#include "compiler/bridge/orc.h"
+#include "jit/orc.h"
 #include "support/bytes.h"
 
 /* `variables` defines the program's global variables and may be NULL. Returns NULL with a reason in the log.

@@ -25,13 +25,6 @@ cpu_sources = files(
   'worker_thread.c',
 )
 
-orc = declare_dependency(
-  link_with: static_library('orc', '../../compiler/bridge/orc.cpp', dependencies: [support, llvm_headers],
-                            cpp_args: bridge_args, pic: true),
-  link_args: ['-L' + llvm_library_folder,
-              run_command(llvm_config, '--link-static', '--libs', 'jitlink', check: true).stdout().split(),
-              '-l:libz.a', '-l:libzstd.a'])
-
 hwloc_headers = dependency('hwloc').partial_dependency(compile_args: true)
 
 cpu_dependencies = [orc, hwloc_headers, threads, libm]

@@ -1,6 +1,6 @@
 #include "devices/cpu/perf_map.h"
 
-#include "compiler/abi.h"
+#include "abi/kernel.h"
 #include "support/bytes.h"
 #include "support/descriptor.h"
 #include "support/settings.h"

@@ -2,7 +2,7 @@
  * code. */
 #pragma once
 
-#include "compiler/bridge/orc.h"
+#include "jit/orc.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "devices/cpu/printf.h"
 
-#include "compiler/printf_arguments.h"
+#include "abi/printf_arguments.h"
 #include "support/arith.h"
 #include "support/bytes.h"
 

@@ -6,7 +6,7 @@ enum {
 };
 
 /*
- * What kernels import as JET_PRINTF_IMPORT; compiler/printf_arguments.h describes `arguments`. Each call's
+ * What kernels import as JET_PRINTF_IMPORT; abi/printf_arguments.h describes `arguments`. Each call's
  * output is written whole. Returns 0, or -1 if the output is cut, or the format is invalid or does not suit
  * the arguments.
  */

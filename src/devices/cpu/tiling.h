@@ -1,7 +1,7 @@
 /* Cutting an NDRange into pieces for the workers. */
 #pragma once
 
-#include "compiler/abi.h"
+#include "abi/kernel.h"
 #include "core/commands/kernel_event.h"
 
 void jet_choose_group_size(cl_device_id device, const struct jet_device_kernel *kernel,

@@ -1,11 +1,11 @@
 #include "devices/cpu/variants.h"
 
-#include "compiler/client/client.h"
-#include "compiler/sub_group_size.h"
+#include "abi/sub_group_size.h"
 #include "core/context.h"
 #include "core/watcher.h"
 #include "devices/cpu/launch_facts.h"
 #include "devices/cpu/loader.h"
+#include "jit/client.h"
 #include "support/arith.h"
 #include "support/clock.h"
 #include "support/settings.h"
@@ -130,8 +130,7 @@ static struct jet_linked_object *compile(struct cpu_program *program, const stru
 {
     struct jet_bytes object = {0};
     struct jet_linked_object *linked = NULL;
-    if (jet_compiler_emit(program->base.module, order, sizeof *order, &object, from_cache, log) ==
-        CL_SUCCESS) {
+    if (jet_compiler_emit(program->base.module, order, &object, from_cache, log) == CL_SUCCESS) {
         bool imports = order->kernel != JET_ORDER_VARIABLES &&
                        memmem(object.data, object.size, JET_VARIABLE_PREFIX, strlen(JET_VARIABLE_PREFIX));
         const struct jet_linked_object *variables = imports ? find_variables(program, log) : NULL;
@@ -146,7 +145,7 @@ static void print_report(const struct cpu_program *program, struct jet_emit_orde
 {
     struct jet_bytes text = {0};
     order.product = program->report;
-    jet_compiler_emit(program->base.module, &order, sizeof order, &text, &(bool){false}, &text);
+    jet_compiler_emit(program->base.module, &order, &text, &(bool){false}, &text);
     fputs(jet_bytes_text(&text), stderr);
     jet_bytes_free(&text);
 }
@@ -309,7 +308,8 @@ cl_int jet_cpu_find_events(cl_context context, struct jet_device_kernel *base, c
     pthread_mutex_lock(&kernel->compile_lock);
     const struct jet_variant *variant = atomic_load(&kernel->newest);
     if (!variant) {
-        struct jet_launch_facts usual = {.small_ids = true, .small_buffers = true};
+        struct jet_launch_facts usual = jet_usual_facts(1, (uint16_t[3]){0});
+        jet_generalize_facts(&usual);
         variant = add_variant(kernel, &usual, true, &kernel->newest, &log);
         kernel->variant_count += variant != NULL;
     }

@@ -1,7 +1,7 @@
 /* An executable on the CPU: for each kernel, the machine code made so far for its launches. */
 #pragma once
 
-#include "compiler/abi.h"
+#include "abi/kernel.h"
 #include "core/commands/kernel_event.h"
 #include "devices/cpu/check/checked.h"
 

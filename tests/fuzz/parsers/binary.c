@@ -1,5 +1,5 @@
 /* Program binaries. One that is accepted is exactly what the writer makes of it. */
-#include "compiler/digest.h"
+#include "formats/digest.h"
 #include "target.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Build options. A refusal has a reason, and what Clang gets means the same when it is quoted and read again.
  */
-#include "compiler/options.h"
+#include "formats/options.h"
 
 #include "target.h"
 

@@ -1,5 +1,5 @@
 /* printf formats. The first bytes choose well-formed arguments, as the compiler would pass them. */
-#include "compiler/printf_arguments.h"
+#include "abi/printf_arguments.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/bytes.h"

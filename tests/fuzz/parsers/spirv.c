@@ -1,7 +1,7 @@
 /* SPIR-V, before it is validated. A refusal has a reason, and a repair or a new constant leaves the module
  * whole. */
 #include "compiler/spirv/repair.h"
-#include "compiler/spirv/words.h"
+#include "formats/spirv_words.h"
 
 #include "target.h"
 

@@ -1,10 +1,10 @@
 #include "stand_ins.h"
 
-#include "compiler/client/client.h"
-#include "compiler/client/file.h"
-#include "compiler/client/process.h"
-#include "compiler/client/translator.h"
-#include "compiler/protocol.h"
+#include "formats/protocol.h"
+#include "jit/client.h"
+#include "jit/file.h"
+#include "jit/process.h"
+#include "jit/translator.h"
 #include "target.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Stands in for the compiler process and the file system, so that the client reads nothing but the input. */
 #pragma once
 
-#include "compiler/digest.h"
+#include "formats/digest.h"
 
 struct surroundings {
     struct jet_blob compiler_output; /* all that the compiler sends once it has accepted the request */

@@ -1,7 +1,7 @@
 /* The run time of checked mode, as the rest of the device sees it. */
 #pragma once
 
-#include "compiler/check/abi.h"
+#include "abi/check.h"
 #include "core/commands/kernel_event.h"
 
 /* The faults of one kernel that have been reported. It starts as {0}, and is freed with jet_bytes_free. */

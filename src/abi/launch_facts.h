@@ -1,0 +1,79 @@
+/* What holds for every launch of a variant. All zeros promises nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum {
+    /* Image and sampler arguments, counted together, whose format or bits can be launch facts. */
+    JET_KNOWN_HANDLES = 16,
+    /* Arguments, from the first, whose values can be launch facts. */
+    JET_KNOWN_VALUES = 32,
+};
+
+/*
+ * As X(type, name, extent, usual, general). `usual` is its value in an ordinary launch, which tools assume.
+ * `general` says whether a variant that has to serve many launches still relies on it.
+ */
+#define JET_LAUNCH_FACTS(X)                                                                                  \
+    /* Of 32-bit integer arguments; 0 where unknown. */                                                      \
+    X(uint8_t, values, [JET_KNOWN_VALUES], { 0 }, false)                                                     \
+    X(uint32_t, handles, [JET_KNOWN_HANDLES], { 0 }, false)                                                  \
+    /* A bit for each argument that `disjoint_buffers` does not cover. */                                    \
+    X(uint32_t, overlapping, , 0, false)                                                                     \
+    /* Of every group, the last too. */                                                                      \
+    X(uint16_t, local_size, [3], {0}, false)                                                                 \
+    X(bool, knows_handles, , false, false)                                                                   \
+    /* Where `flat` is false, the global size is above 1. */                                                 \
+    X(bool, knows_flatness, , true, false)                                                                   \
+    /* The global size is 1. */                                                                              \
+    X(bool, flat, [3], {false}, false)                                                                       \
+    /* Dimension 0 is too short to fill a vector, and another is not. */                                     \
+    X(bool, short_rows, , false, true)                                                                       \
+    X(bool, no_offset, , true, false)                                                                        \
+    /* Global ids are below JET_SMALL_LIMIT. */                                                              \
+    X(bool, small_ids, , true, true)                                                                         \
+    /* Pointer and image arguments span less than JET_SMALL_LIMIT bytes. */                                  \
+    X(bool, small_buffers, , true, true)                                                                     \
+    /* No two of them overlap, unless both are in `overlapping`. */                                          \
+    X(bool, disjoint_buffers, , true, false)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these are declarations and initialisers.
+#define JET_DECLARE_FACT(type, name, extent, usual, general) type name extent;
+#define JET_USUAL_FACT(type, name, extent, usual, general) .name = usual,
+// NOLINTEND(bugprone-macro-parentheses)
+
+struct jet_launch_facts {
+    JET_LAUNCH_FACTS(JET_DECLARE_FACT)
+};
+
+/* `local_size` has zeros where it is not known. */
+static inline struct jet_launch_facts jet_usual_facts(unsigned dimensions, const uint16_t local_size[3])
+{
+    struct jet_launch_facts facts = {JET_LAUNCH_FACTS(JET_USUAL_FACT)};
+    for (unsigned d = 0; d < 3; d++) {
+        facts.flat[d] = d >= dimensions;
+        facts.local_size[d] = local_size[0] && !local_size[d] ? 1 : local_size[d];
+    }
+    return facts;
+}
+
+/* Drops all but the facts that few launches differ in. */
+static inline void jet_generalize_facts(struct jet_launch_facts *facts)
+{
+#define JET_DROP_FACT(type, name, extent, usual, general)                                                    \
+    memset(&facts->name, 0, (general) ? 0 : sizeof facts->name);
+    JET_LAUNCH_FACTS(JET_DROP_FACT)
+#undef JET_DROP_FACT
+}
+
+static inline bool jet_facts_match(const struct jet_launch_facts *a, const struct jet_launch_facts *b,
+                                   bool ignore_local_size)
+{
+#define JET_SAME_FACT(type, name, extent, usual, general)                                                    \
+    (memcmp(&a->name, &b->name, sizeof a->name) == 0 ||                                                      \
+     (ignore_local_size && (const void *)&a->name == a->local_size)) &&
+    return JET_LAUNCH_FACTS(JET_SAME_FACT) true;
+#undef JET_SAME_FACT
+}

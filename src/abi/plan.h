@@ -1,0 +1,31 @@
+/* How a kernel is vectorized. Results do not depend on it. What an order leaves at 0, the cost model chooses.
+ */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    JET_MAX_LANES = 32,
+    JET_MAX_PARTS = 8,
+    /* The parts of later regions are always the cost model's choice. */
+    JET_PLANNED_REGIONS = 12,
+};
+
+/* How lanes load from addresses that lie apart. */
+enum jet_gathering {
+    JET_GATHER_BY_INSTRUCTION = 1,
+    JET_GATHER_BY_LOADS,
+};
+
+/* The vectors that run side by side: along the lanes' dimension, and along another. */
+struct jet_parts {
+    uint8_t columns;
+    uint8_t rows;
+};
+
+struct jet_plan {
+    uint8_t lanes;
+    uint8_t dimension; /* of the lanes, if they are given */
+    uint8_t gathering;
+    struct jet_parts parts[JET_PLANNED_REGIONS];
+};

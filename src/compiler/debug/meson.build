@@ -1,0 +1,5 @@
+compiler_sources += files(
+  'barriers.c',
+  'lines.c',
+  'variables.c',
+)

@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'orders.c',
+  'steps.c',
+)

@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'findings.c',
+  'print.c',
+)

@@ -1,0 +1,5 @@
+compiler_sources += files(
+  'bundle.c',
+  'group_shapes.c',
+  'sum_events.c',
+)

@@ -1,0 +1,3 @@
+compiler_sources += files('builtins.c')
+
+embed_source = files('embed.S')

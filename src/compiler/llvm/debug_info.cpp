@@ -1,0 +1,27 @@
+#include "compiler/llvm/debug_info.h"
+
+#include <llvm/ADT/APInt.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+#include <llvm/IR/Instructions.h>
+
+using namespace llvm;
+
+LLVMDbgRecordRef jet_llvm_first_debug_record(LLVMValueRef instruction)
+{
+    auto records = unwrap<Instruction>(instruction)->getDbgRecordRange();
+    return records.empty() ? nullptr : wrap(&*records.begin());
+}
+
+void jet_llvm_drop_debug_records(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropDbgRecords();
+}
+
+bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset)
+{
+    auto *instruction = unwrap<GetElementPtrInst>(address);
+    APInt sum(64, *offset);
+    bool is_constant = instruction->accumulateConstantOffset(instruction->getDataLayout(), sum);
+    *offset = sum.getZExtValue();
+    return is_constant;
+}

@@ -1,0 +1,164 @@
+#include "compiler/llvm/linking.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace
+{
+
+class Declarer final : public ValueMaterializer
+{
+    Module &module;
+
+  public:
+    explicit Declarer(Module &module) : module(module)
+    {
+    }
+
+    Value *materialize(Value *value) override
+    {
+        if (auto *function = dyn_cast<Function>(value)) {
+            Function *copy = Function::Create(function->getFunctionType(), GlobalValue::ExternalLinkage,
+                                              function->getName(), module);
+            copy->copyAttributesFrom(function);
+            return copy;
+        }
+        if (auto *variable = dyn_cast<GlobalVariable>(value)) {
+            auto *copy =
+                new GlobalVariable(module, variable->getValueType(), variable->isConstant(),
+                                   GlobalValue::ExternalLinkage, nullptr, variable->getName(), nullptr,
+                                   GlobalValue::NotThreadLocal, variable->getAddressSpace());
+            copy->copyAttributesFrom(variable);
+            return copy;
+        }
+        return nullptr;
+    }
+};
+
+class TargetTypeReplacer final : public ValueMapTypeRemapper
+{
+    Type *replacement;
+    DenseMap<Type *, Type *> known;
+
+    Type *rebuild(Type *type)
+    {
+        if (type->isTargetExtTy())
+            return replacement;
+        SmallVector<Type *> parts;
+        for (Type *part : type->subtypes())
+            parts.push_back(remapType(part));
+        if (ArrayRef(parts) == type->subtypes())
+            return type;
+        if (auto *function = dyn_cast<FunctionType>(type))
+            return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), function->isVarArg());
+        if (auto *record = dyn_cast<StructType>(type))
+            return StructType::get(type->getContext(), parts, record->isPacked());
+        return ArrayType::get(parts[0], type->getArrayNumElements());
+    }
+
+  public:
+    explicit TargetTypeReplacer(Type *replacement) : replacement(replacement)
+    {
+    }
+
+    Type *remapType(Type *type) override
+    {
+        if (Type *result = known.lookup(type))
+            return result;
+        Type *result = rebuild(type);
+        known[type] = result;
+        return result;
+    }
+};
+
+void change_signature(Function &function, FunctionType *type)
+{
+    Function *changed = Function::Create(type, function.getLinkage(), function.getAddressSpace());
+    function.getParent()->getFunctionList().insert(function.getIterator(), changed);
+    changed->copyAttributesFrom(&function);
+    changed->copyMetadata(&function, 0);
+    changed->takeName(&function);
+    changed->splice(changed->begin(), &function);
+    for (auto [before, after] : zip(function.args(), changed->args()))
+        before.replaceAllUsesWith(&after);
+    function.replaceAllUsesWith(changed);
+    function.eraseFromParent();
+}
+
+} // namespace
+
+struct jet_linker : Linker {
+    using Linker::Linker;
+};
+
+jet_linker *jet_linker_create(LLVMModuleRef destination)
+{
+    return new jet_linker(*unwrap(destination));
+}
+
+bool jet_linker_add(jet_linker *linker, LLVMModuleRef source, bool only_needed)
+{
+    return !linker->linkInModule(std::unique_ptr<Module>(unwrap(source)),
+                                 only_needed ? Linker::LinkOnlyNeeded : Linker::None);
+}
+
+void jet_linker_destroy(jet_linker *linker)
+{
+    delete linker;
+}
+
+LLVMModuleRef jet_extract_definitions(const LLVMValueRef *definitions, size_t count)
+{
+    auto *module = new Module("", unwrap(definitions[0])->getContext());
+    Declarer declarer(*module);
+    ValueToValueMapTy copies;
+    for (LLVMValueRef definition : ArrayRef(definitions, count)) {
+        Value *copy = MapValue(unwrap(definition), copies, RF_None, nullptr, &declarer);
+        if (auto *variable = dyn_cast<GlobalVariable>(unwrap(definition))) {
+            cast<GlobalVariable>(copy)->setInitializer(
+                MapValue(variable->getInitializer(), copies, RF_None, nullptr, &declarer));
+            continue;
+        }
+        auto *function = unwrap<Function>(definition);
+        for (auto [before, after] : zip(function->args(), cast<Function>(copy)->args()))
+            copies[&before] = &after;
+        SmallVector<ReturnInst *> returns;
+        CloneFunctionInto(cast<Function>(copy), function, copies, CloneFunctionChangeType::ClonedModule,
+                          returns, "", nullptr, nullptr, &declarer);
+    }
+    return wrap(module);
+}
+
+void jet_replace_target_types(LLVMModuleRef module, LLVMTypeRef replacement)
+{
+    TargetTypeReplacer replacer(unwrap(replacement));
+    for (Function &function : make_early_inc_range(*unwrap(module))) {
+        ValueToValueMapTy values;
+        RemapFunction(function, values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &replacer);
+        auto *type = cast<FunctionType>(replacer.remapType(function.getFunctionType()));
+        if (type != function.getFunctionType())
+            change_signature(function, type);
+    }
+}
+
+bool jet_is_target_intrinsic(LLVMValueRef function)
+{
+    return unwrap<Function>(function)->isTargetIntrinsic();
+}
+
+void jet_resolve_aliases(LLVMModuleRef module)
+{
+    for (GlobalAlias &alias : make_early_inc_range(unwrap(module)->aliases())) {
+        alias.replaceAllUsesWith(alias.getAliasee());
+        alias.eraseFromParent();
+    }
+}
+
+char *jet_demangle(const char *name)
+{
+    return StringRef(name).starts_with("_Z") ? itaniumDemangle(name) : nullptr;
+}

@@ -1,0 +1,11 @@
+compiler_sources += files(
+  'casts.c',
+  'cut_long_blocks.c',
+  'exports.c',
+  'fuse_logic.c',
+  'promote_half.c',
+  'relax_memory.c',
+  'sleef.c',
+  'widen_masks.c',
+  'work_item_loops.c',
+)

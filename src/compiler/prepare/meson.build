@@ -1,0 +1,16 @@
+compiler_sources += files(
+  'constant_tables.c',
+  'fix_contraction.c',
+  'flatten.c',
+  'guard_division.c',
+  'isolate.c',
+  'kernel_body.c',
+  'lower_printf.c',
+  'order_locks.c',
+  'plain_answers.c',
+  'pointer_distances.c',
+  'primitives.c',
+  'promote_variables.c',
+  'sub_groups.c',
+  'volatile_variables.c',
+)

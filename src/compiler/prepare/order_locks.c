@@ -1,0 +1,55 @@
+/*
+ * Keep accesses inside the locks that guard them.
+ *
+ * OpenCL C 1.x has no way to say that an atomic function acquires or releases, and programs poll volatile
+ * memory. So if what such an access finds decides a loop, all of the kernel's atomic operations order the
+ * accesses around them, and a volatile poll of local memory becomes an atomic one, which no later pass drops.
+ *
+ * Needs: a flat body, before it is optimised.
+ */
+#include "compiler/analysis/waiting.h"
+#include "compiler/prepare/prepare.h"
+
+static bool is_volatile_poll(const struct jet_ir *ir, LLVMValueRef access)
+{
+    return LLVMIsALoadInst(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic &&
+           jet_space_of(jet_accessed_pointer(access)) == JET_PORTABLE_LOCAL &&
+           !jet_is_kind(access, LLVMVectorTypeKind) && jet_size_of(ir, LLVMTypeOf(access)) <= 8 &&
+           LLVMGetAlignment(access) >= jet_size_of(ir, LLVMTypeOf(access));
+}
+
+static void strengthen(LLVMValueRef access)
+{
+    if (LLVMIsAAtomicCmpXchgInst(access)) {
+        if (LLVMGetCmpXchgSuccessOrdering(access) == LLVMAtomicOrderingMonotonic)
+            LLVMSetCmpXchgSuccessOrdering(access, LLVMAtomicOrderingAcquireRelease);
+    } else if (LLVMGetOrdering(access) == LLVMAtomicOrderingMonotonic) {
+        LLVMSetOrdering(access, LLVMIsALoadInst(access)    ? LLVMAtomicOrderingAcquire
+                                : LLVMIsAStoreInst(access) ? LLVMAtomicOrderingRelease
+                                                           : LLVMAtomicOrderingAcquireRelease);
+    }
+}
+
+void jet_order_locks(struct jet_ir *ir, LLVMValueRef function)
+{
+    struct jet_flow flow = {0};
+    bool waits = false;
+    struct jet_values instructions = jet_instructions(ir, function);
+    JET_EACH_VALUE (access, instructions) {
+        if (!jet_watches_memory(access))
+            continue;
+        if (!flow.blocks)
+            jet_flow_init(ir, &flow, function);
+        const struct jet_block *block = jet_flow_block_of(&flow, access);
+        /* With a barrier in the loop, it is the whole group that waits. */
+        if (!block || block->depth == 0 || !jet_decides_loop(ir, &flow, access) ||
+            jet_flow_has_barrier(&flow, block->loop, flow.blocks[block->loop].latch))
+            continue;
+        waits = true;
+        if (is_volatile_poll(ir, access))
+            LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
+    }
+    JET_EACH_VALUE (access, instructions)
+        if (waits && jet_accessed_pointer(access))
+            strengthen(access);
+}

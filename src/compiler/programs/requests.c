@@ -1,0 +1,74 @@
+#include "compiler/programs/requests.h"
+
+#include "compiler/driver/orders.h"
+#include "compiler/ir/portable.h"
+#include "compiler/programs/guard.h"
+#include "compiler/spirv/spirv.h"
+
+static bool emit(struct jet_reader *request, struct jet_bytes *object, struct jet_bytes *log)
+{
+    struct jet_blob order = jet_read_blob(request);
+    struct jet_blob binary = jet_read_blob(request);
+    struct jet_module *module;
+    if (jet_module_open(binary.data, binary.size, &module, log) != CL_SUCCESS)
+        return false;
+    bool emitted = jet_carry_out_order(module, order, object, log);
+    jet_module_destroy(module);
+    return emitted;
+}
+
+static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, struct jet_reader *request,
+                             struct jet_options *options, jet_include_reader *read_include,
+                             struct jet_bytes *log)
+{
+    struct jet_blob source = jet_read_blob(request);
+    options->device_has_3_1 = jet_read_number(request);
+    options->is_linked_later = kind == JET_MESSAGE_COMPILE;
+    if (request->left == 0)
+        return jet_frontend_compile(context, source, options, read_include, log);
+    struct jet_spirv_job job = {
+        .spirv = source,
+        .translator = jet_read_blob(request).data,
+        .seconds = jet_guard_seconds(),
+        .option_flags = options->flags,
+        .is_whole_program = kind == JET_MESSAGE_BUILD,
+    };
+    return jet_spirv_compile(context, &job, log);
+}
+
+static bool finish_program(LLVMModuleRef module, enum jet_message kind, const struct jet_options *options,
+                           struct jet_bytes *binary, struct jet_bytes *log)
+{
+    if (kind == JET_MESSAGE_COMPILE)
+        return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, binary, log);
+    if (options->flags & JET_OPTION_CREATE_LIBRARY)
+        return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_LIBRARY, binary, log);
+    return jet_frontend_check_runnable(module, log) &&
+           jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, binary, log);
+}
+
+bool jet_answer_request(enum jet_message kind, struct jet_reader request, jet_include_reader *read_include,
+                        struct jet_bytes *output, struct jet_bytes *log)
+{
+    if (kind == JET_MESSAGE_EMIT)
+        return emit(&request, output, log);
+    if (kind == JET_MESSAGE_VALIDATE)
+        return jet_spirv_validate(jet_read_blob(&request), log);
+
+    enum jet_option_stage stage = kind == JET_MESSAGE_LINK ? JET_STAGE_LINK : JET_STAGE_COMPILE;
+    struct jet_options options;
+    bool answered = jet_options_parse(jet_read_blob(&request).data, stage, &options, log);
+    if (answered) {
+        LLVMContextRef context = LLVMContextCreate();
+        jet_log_llvm_errors(context, log);
+        LLVMModuleRef module = stage == JET_STAGE_LINK
+                                   ? jet_frontend_link(context, &request, log)
+                                   : compile(context, kind, &request, &options, read_include, log);
+        if (module && stage == JET_STAGE_LINK)
+            jet_spirv_mend_linked_calls(module);
+        answered = module && finish_program(module, kind, &options, output, log);
+        LLVMContextDispose(context); /* and the module with it */
+    }
+    jet_bytes_free(&options.clang_arguments);
+    return answered;
+}

@@ -1,0 +1,61 @@
+/* What the vectorizer's estimates assume of a CPU. */
+#pragma once
+
+#include <stdbool.h>
+
+/* As X(name, usual value). A cost is in simple vector operations, a latency in cycles, a size in
+ * instructions. */
+#define JET_COSTS(X)                                                                                         \
+    X(operations_per_cycle, 2)                                                                               \
+    X(arithmetic_latency, 4)                                                                                 \
+    X(load_latency, 7)                                                                                       \
+    X(gather_latency, 20)                                                                                    \
+    X(division, 8)                                                                                           \
+    X(library_call, 40)                                                                                      \
+    X(locked, 40)                                                                                            \
+    X(lane_call, 6)                                                                                          \
+    X(shuffle, 1.5)                                                                                          \
+    X(mask, 3)                                                                                               \
+    /* What a work-item alone loses in each turn of a loop that waits for a load to find its next address.   \
+     */                                                                                                      \
+    X(chase, 30)                                                                                             \
+    /* For vectors so long that two of them, with a register for each element, leave none free. */           \
+    X(spill_factor, 1.5)                                                                                     \
+    /* These four are per lane. */                                                                           \
+    X(strided, 0.75)                                                                                         \
+    X(gather, 1.25)                                                                                          \
+    X(scatter, 2)                                                                                            \
+    X(serial, 5)                                                                                             \
+    /* The turns that a loop is taken to have. */                                                            \
+    X(loop_weight, 8)                                                                                        \
+    /* How much longer a vector stays in a loop than its average lane, when data decides the trip count. */  \
+    X(ragged_loop_factor, 2)                                                                                 \
+    /* The share of work-items that enter a block under a divergent branch, and of vectors. */               \
+    X(taken_share, 0.7)                                                                                      \
+    X(vector_taken_share, 0.9)                                                                               \
+    /* Lanes cost shuffles and masks that the estimate misses, and code on wide vectors has no need of them. \
+     */                                                                                                      \
+    X(least_gain, 1.15)                                                                                      \
+    /* Dimension 0 is where programs put what is contiguous, so another has to be clearly better. */         \
+    X(other_dimension_penalty, 1.7)                                                                          \
+    /* More lanes than a register has words need this share of narrow work, and this gain for each doubling. \
+     */                                                                                                      \
+    X(least_narrow_share, 0.4)                                                                               \
+    X(least_narrow_gain, 1.3)                                                                                \
+    /* What a second copy of a long region has to gain, to be worth its compile time. */                     \
+    X(least_fast_gain, 1.15)                                                                                 \
+    X(latency_margin, 1.2)                                                                                   \
+    /* A core overlaps the turns of a loop, or successive bundles, of up to about this size. */              \
+    X(overlapped_size, 48)                                                                                   \
+    /* A smaller bundle spends too much of its time on checks and loop control. */                           \
+    X(smallest_bundle_size, 56)
+
+#define JET_DECLARE_COST(name, usual) double name;
+struct jet_costs {
+    JET_COSTS(JET_DECLARE_COST)
+};
+
+/* `cpu` is LLVM's name for it. */
+struct jet_costs jet_costs_of(const char *cpu);
+/* `changes` reads like "gather=2,scatter=3". False if it does not. */
+bool jet_change_costs(struct jet_costs *costs, const char *changes);

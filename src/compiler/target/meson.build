@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'costs.c',
+  'target.c',
+)

@@ -1,0 +1,11 @@
+compiler_sources += files(
+  'assume.c',
+  'group_accesses.c',
+  'idle.c',
+  'lanes.c',
+  'loops.c',
+  'parts.c',
+  'regions.c',
+  'row_checks.c',
+  'sieve.c',
+)

@@ -1,0 +1,10 @@
+/* Chooses a kernel's plan, and widens its regions by it. */
+#pragma once
+
+#include "compiler/kernel/kernel.h"
+
+/* lanes.c */
+void jet_choose_lanes(struct jet_kernel *kernel);
+/* regions.c */
+void jet_choose_parts(struct jet_kernel *kernel);
+void jet_widen_regions(struct jet_kernel *kernel);

@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'align_spills.c',
+  'widen_subscripted.c',
+)

@@ -1,0 +1,6 @@
+compiler_sources += files(
+  'barriers.c',
+  'live_values.c',
+  'parting.c',
+  'private_memory.c',
+)

@@ -1,0 +1,20 @@
+client_sources = files(
+  'cache.c',
+  'client.c',
+  'file.c',
+  'includes.c',
+  'pool.c',
+  'process.c',
+  'translator.c',
+)
+
+compiler_client = declare_dependency(
+  link_with: [static_library('compiler_client', client_sources, dependencies: [support, threads], pic: true), formats],
+  dependencies: [support, threads])
+
+orc = declare_dependency(
+  link_with: static_library('orc', 'orc.cpp', dependencies: [support, llvm_headers],
+                            cpp_args: bridge_args, pic: true),
+  link_args: ['-L' + llvm_library_folder,
+              run_command(llvm_config, '--link-static', '--libs', 'jitlink', check: true).stdout().split(),
+              '-l:libz.a', '-l:libzstd.a'])

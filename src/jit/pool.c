@@ -1,0 +1,131 @@
+#include "jit/pool.h"
+
+#include "jit/process.h"
+
+#include <pthread.h>
+
+enum {
+    MAX_PROCESSES = 4
+};
+
+struct slot {
+    struct jet_process process;
+    bool busy;
+};
+
+/* Guards `busy`, and each opening and closing of descriptors, so that a fork finds them all in the slots. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t slot_freed = PTHREAD_COND_INITIALIZER;
+static struct slot slots[MAX_PROCESSES];
+
+static void lock_pool(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void unlock_pool(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* The processes are the parent's. A forked child starts its own. */
+static void reset_in_child(void)
+{
+    for (size_t i = 0; i < MAX_PROCESSES; i++) {
+        jet_process_disconnect(&slots[i].process);
+        slots[i].busy = false;
+    }
+    pthread_cond_init(&slot_freed, NULL);
+    unlock_pool();
+}
+
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    pthread_atfork(lock_pool, unlock_pool, reset_in_child);
+}
+
+static struct slot *take_slot(void)
+{
+    lock_pool();
+    for (;;) {
+        for (struct slot *slot = slots; slot < slots + MAX_PROCESSES; slot++) {
+            if (!slot->busy) {
+                slot->busy = true;
+                unlock_pool();
+                return slot;
+            }
+        }
+        pthread_cond_wait(&slot_freed, &lock);
+    }
+}
+
+static void free_slot(struct slot *slot, bool keep_process)
+{
+    lock_pool();
+    if (!keep_process)
+        jet_process_disconnect(&slot->process);
+    slot->busy = false;
+    pthread_cond_signal(&slot_freed);
+    unlock_pool();
+}
+
+static bool restart(struct jet_process *process, struct jet_bytes *log)
+{
+    lock_pool();
+    jet_process_disconnect(process);
+    bool started = jet_process_start(process, log);
+    unlock_pool();
+    return started;
+}
+
+static bool submit(const struct jet_process *process, enum jet_message kind, const struct jet_bytes *request,
+                   struct jet_bytes *reply)
+{
+    return jet_process_is_connected(process) && jet_message_send(process->socket, kind, request) &&
+           jet_message_receive(process->socket, reply) == JET_MESSAGE_ACCEPTED;
+}
+
+static enum jet_message await_result(int socket, struct jet_includes *includes, struct jet_bytes *reply)
+{
+    enum jet_message kind;
+    while ((kind = jet_message_receive(socket, reply)) == JET_MESSAGE_READ_FILE) {
+        struct jet_reader question = jet_reader_of(reply);
+        struct jet_bytes answer = {0};
+        jet_includes_read(includes, jet_read_blob(&question).data, &answer);
+        bool sent = jet_message_send(socket, JET_MESSAGE_FILE, &answer);
+        reply->out_of_memory |= answer.out_of_memory;
+        jet_bytes_free(&answer);
+        if (!sent)
+            return JET_MESSAGE_NONE;
+    }
+    return kind == JET_MESSAGE_SUCCEEDED || kind == JET_MESSAGE_FAILED ? kind : JET_MESSAGE_NONE;
+}
+
+enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_bytes *request,
+                                       struct jet_includes *includes, struct jet_bytes *reply,
+                                       struct jet_bytes *log)
+{
+    struct slot *slot = take_slot();
+    struct jet_process *process = &slot->process;
+    /* The slot's last process may have left while it was idle. */
+    bool accepted = submit(process, kind, request, reply) ||
+                    (restart(process, log) && submit(process, kind, request, reply));
+    enum jet_message result = accepted ? await_result(process->socket, includes, reply) : JET_MESSAGE_NONE;
+
+    if (result == JET_MESSAGE_NONE && process->started && !reply->out_of_memory) {
+        jet_bytes_printf(log, "error: the compiler process died\n");
+        jet_process_append_messages(process, log);
+    }
+    free_slot(slot, result != JET_MESSAGE_NONE);
+    return result;
+}
+
+void jet_compiler_pool_dismiss_idle(void)
+{
+    lock_pool();
+    for (size_t i = 0; i < MAX_PROCESSES; i++) {
+        if (!slots[i].busy)
+            jet_process_disconnect(&slots[i].process);
+    }
+    unlock_pool();
+}

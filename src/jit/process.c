@@ -1,0 +1,206 @@
+#include "jit/process.h"
+
+#include "jit/file.h"
+#include "support/arith.h"
+#include "support/descriptor.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    GO_BETWEEN_STACK_SIZE = 64 << 10,
+    FIRST_FREE_DESCRIPTOR = STDERR_FILENO + 1
+};
+
+/* From the library's folder: once installed, and in the build tree. */
+static const char *const program_places[] = {"jetcl/jetcl-compile", "../src/compiler/jetcl-compile"};
+
+static char program[PATH_MAX];
+static char program_identity[JET_FILE_IDENTITY_SIZE];
+
+void jet_process_find_program(const char *library)
+{
+    char folder[PATH_MAX];
+    if (!realpath(library, folder))
+        return;
+    *strrchr(folder, '/') = '\0';
+
+    for (size_t i = 0; i < JET_COUNT(program_places); i++) {
+        if (snprintf(program, sizeof program, "%s/%s", folder, program_places[i]) < (int)sizeof program &&
+            jet_file_identify(program, program_identity))
+            return;
+    }
+    program[0] = '\0';
+}
+
+/* This runs as the library loads, because the loader may know it by a relative path. */
+__attribute__((constructor)) static void find_own_program(void)
+{
+    Dl_info library;
+    if (dladdr(program, &library))
+        jet_process_find_program(library.dli_fname);
+}
+
+const char *jet_process_program(void)
+{
+    return program;
+}
+
+const char *jet_process_program_identity(void)
+{
+    return program_identity;
+}
+
+struct launch {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    char **environment;
+    int error;
+};
+
+/* ThreadSanitizer takes every call of clone() for a fork, which would spoil its records of the host. */
+int plain_clone(int (*function)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
+
+static int go_between(void *argument)
+{
+    struct launch *launch = argument;
+    char *arguments[] = {program, JET_VERSION, NULL};
+    launch->error =
+        posix_spawn(NULL, program, &launch->actions, &launch->attributes, arguments, launch->environment);
+    return 0;
+}
+
+/*
+ * A child would send the host SIGCHLD and turn up in its wait(), so the compiler is a grandchild whose parent
+ * ends at once. That parent has no exit signal, which hides it from both. Neither copies the host's memory.
+ */
+static int spawn_orphan(struct launch *launch)
+{
+    char *stack = malloc(GO_BETWEEN_STACK_SIZE);
+    if (!stack)
+        return ENOMEM;
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    pid_t child = plain_clone(go_between, stack + GO_BETWEEN_STACK_SIZE, CLONE_VM | CLONE_VFORK, launch);
+    if (child < 0)
+        launch->error = errno;
+    else
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, __WCLONE));
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    free(stack);
+    return launch->error;
+}
+
+/* The host's LD_PRELOAD, locale and the like are not meant for the compiler. */
+static void list_environment(struct jet_bytes *list)
+{
+    static const char *const prefixes[] = {"JETCL_", "LD_LIBRARY_PATH="};
+    for (char **variable = environ; variable && *variable; variable++) {
+        for (size_t i = 0; i < JET_COUNT(prefixes); i++) {
+            if (strncmp(*variable, prefixes[i], strlen(prefixes[i])) == 0)
+                jet_bytes_append(list, variable, sizeof *variable);
+        }
+    }
+    jet_bytes_append(list, &(char *){NULL}, sizeof(char *));
+}
+
+/* Returns an errno value. */
+static int spawn(int socket, int messages)
+{
+    struct launch launch = {0};
+    struct jet_bytes environment = {0};
+    list_environment(&environment);
+    launch.environment = (char **)environment.data;
+
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    /* In a process group of its own, it outlives a Ctrl-C that the host chooses to survive. */
+    short flags = POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
+    bool failed = environment.out_of_memory || posix_spawnattr_init(&launch.attributes) ||
+                  posix_spawnattr_setflags(&launch.attributes, flags) ||
+                  posix_spawnattr_setsigdefault(&launch.attributes, &all) ||
+                  posix_spawnattr_setsigmask(&launch.attributes, &none) ||
+                  posix_spawn_file_actions_init(&launch.actions) ||
+                  posix_spawn_file_actions_adddup2(&launch.actions, socket, STDIN_FILENO) ||
+                  posix_spawn_file_actions_adddup2(&launch.actions, messages, STDOUT_FILENO) ||
+                  posix_spawn_file_actions_adddup2(&launch.actions, messages, STDERR_FILENO) ||
+                  posix_spawn_file_actions_addclosefrom_np(&launch.actions, FIRST_FREE_DESCRIPTOR);
+    int error = failed ? ENOMEM : spawn_orphan(&launch);
+
+    posix_spawn_file_actions_destroy(&launch.actions);
+    posix_spawnattr_destroy(&launch.attributes);
+    jet_bytes_free(&environment);
+    return error;
+}
+
+static bool adopt(int *descriptor)
+{
+    *descriptor = jet_descriptor_adopt(*descriptor);
+    return *descriptor >= 0;
+}
+
+static void close_if_open(int descriptor)
+{
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+bool jet_process_start(struct jet_process *process, struct jet_bytes *log)
+{
+    if (!program[0]) {
+        jet_bytes_printf(log, "error: %s is missing from the folder of JetCL's library\n", program_places[0]);
+        return false;
+    }
+    int ends[2] = {-1, -1};
+    int messages = memfd_create("jetcl-compile messages", MFD_CLOEXEC);
+    struct stat status = {0};
+    bool opened = adopt(&messages) && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
+                  adopt(&ends[0]) && adopt(&ends[1]) && fstat(ends[0], &status) == 0;
+    int error = opened ? spawn(ends[1], messages) : errno;
+    close_if_open(ends[1]);
+    if (error) {
+        close_if_open(ends[0]);
+        close_if_open(messages);
+        jet_bytes_printf(log, "error: cannot start %s: %s\n", program, strerrordesc_np(error));
+        return false;
+    }
+    *process = (struct jet_process){true, ends[0], messages, status.st_ino};
+    return true;
+}
+
+bool jet_process_is_connected(const struct jet_process *process)
+{
+    struct stat status;
+    return process->started && fstat(process->socket, &status) == 0 && S_ISSOCK(status.st_mode) &&
+           status.st_ino == process->socket_inode;
+}
+
+void jet_process_append_messages(const struct jet_process *process, struct jet_bytes *log)
+{
+    struct stat status;
+    if (jet_file_read_open(process->messages, log, &status) && status.st_size > 0)
+        jet_bytes_printf(log, "\n");
+}
+
+void jet_process_disconnect(struct jet_process *process)
+{
+    if (jet_process_is_connected(process)) {
+        close(process->socket);
+        close(process->messages);
+    }
+    process->started = false;
+}
