@@ -54,7 +54,6 @@ static cl_command_buffer_khr create(cl_command_queue queue, const struct jet_bit
     jet_object_init(&buffer->base, JET_COMMAND_BUFFER, queue);
     buffer->context = queue->context;
     buffer->properties = *properties;
-    buffer->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     return buffer;
 }
 
@@ -94,7 +93,6 @@ cl_int jet_api_release_command_buffer(cl_command_buffer_khr buffer)
     if (jet_object_drop(&buffer->base)) {
         jet_destroy_mutable_commands(buffer);
         jet_graph_destroy(buffer->graph);
-        pthread_mutex_destroy(&buffer->lock);
         free(buffer);
     }
     return CL_SUCCESS;
@@ -104,11 +102,11 @@ cl_command_buffer_state_khr jet_command_buffer_state(cl_command_buffer_khr buffe
 {
     struct jet_graph *graph = buffer->graph;
     cl_command_buffer_state_khr state = CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
-    pthread_mutex_lock(&graph->lock);
+    jet_long_lock(&graph->lock);
     if (graph->is_final)
         state = graph->empty_count > 0 ? CL_COMMAND_BUFFER_STATE_FINALIZED_KHR
                                        : CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR;
-    pthread_mutex_unlock(&graph->lock);
+    jet_long_unlock(&graph->lock);
     return state;
 }
 

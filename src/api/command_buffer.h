@@ -3,6 +3,7 @@
 
 #include "core/graph.h"
 #include "jetcl/command_buffer.h"
+#include "support/lock.h"
 
 enum {
     JET_UPDATABLE_FIELDS = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR |
@@ -25,8 +26,8 @@ struct _cl_command_buffer_khr {
     struct jet_graph *graph;
     struct jet_bit_properties properties;
 
-    /* Guards the mutable commands. Recursive, because callbacks run under it and may ask about them. */
-    pthread_mutex_t lock;
+    /* Guards the mutable commands. Callbacks run under it, and may ask about them. */
+    struct jet_long_lock lock;
     cl_mutable_command_khr mutable_commands;
 };
 

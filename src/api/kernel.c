@@ -25,11 +25,11 @@ static cl_int create_all(cl_program program, struct jet_bytes *list)
 {
     /* Copies, each with its NUL, since the program may be rebuilt until it has a kernel. */
     struct jet_bytes names = {0};
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     const struct jet_module *module = jet_program_executable(program);
     for (uint32_t i = 0; module && i < module->kernel_count; i++)
         jet_bytes_append(&names, module->kernels[i].name, strlen(module->kernels[i].name) + 1);
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     if (!module)
         return jet_refuse(program->context, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
 

@@ -155,10 +155,10 @@ static cl_int add_with_handle(cl_mutable_command_khr command, cl_event launch, s
     }
 
     cl_command_buffer_khr buffer = command->buffer;
-    pthread_mutex_lock(&buffer->lock);
+    jet_long_lock(&buffer->lock);
     command->next = buffer->mutable_commands;
     buffer->mutable_commands = command;
-    pthread_mutex_unlock(&buffer->lock);
+    jet_long_unlock(&buffer->lock);
     if (sync_point)
         *sync_point = command->node;
     *handle = command;
@@ -359,9 +359,9 @@ cl_int jet_api_update_mutable_commands(cl_command_buffer_khr buffer, cl_uint cou
                             calloc(count, sizeof *update.changes)};
     cl_int error = CL_OUT_OF_HOST_MEMORY;
     if (update.drafts && update.changes) {
-        pthread_mutex_lock(&buffer->lock);
+        jet_long_lock(&buffer->lock);
         error = run_update(&update, count, types, configs);
-        pthread_mutex_unlock(&buffer->lock);
+        jet_long_unlock(&buffer->lock);
     }
     free(update.drafts);
     free(update.changes);
@@ -374,9 +374,9 @@ cl_int jet_api_get_mutable_command_info(cl_mutable_command_khr command, cl_mutab
     if (!jet_object_is(command, JET_MUTABLE_COMMAND))
         return CL_INVALID_MUTABLE_COMMAND_KHR;
     cl_command_buffer_khr buffer = command->buffer;
-    pthread_mutex_lock(&buffer->lock);
+    jet_long_lock(&buffer->lock);
     struct settings settings = command->settings;
-    pthread_mutex_unlock(&buffer->lock);
+    jet_long_unlock(&buffer->lock);
 
     struct jet_info_reply reply = {buffer->context, size, value, size_ret};
     size_t range_size = command->dimensions * sizeof(size_t);

@@ -63,9 +63,9 @@ cl_int jet_api_set_program_specialization_constant(cl_program program, cl_uint i
     if (program->origin != JET_FROM_IL)
         return jet_refuse(program->context, CL_INVALID_PROGRAM, "the program was not created from SPIR-V");
 
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     cl_int error = ops_of(program->context)->specialize_spirv(&program->source, id, value, size);
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     if (error == CL_INVALID_SPEC_ID)
         return jet_refuse(program->context, error, "the module has no specialization constant %u", id);
     if (error != CL_SUCCESS)

@@ -111,10 +111,10 @@ static cl_int reply_about_build(const struct jet_info_reply *reply, const struct
 static cl_int answer(cl_program program, const struct jet_build *build, cl_uint param,
                      struct jet_info_reply reply)
 {
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     cl_int error =
         build ? reply_about_build(&reply, build, param) : reply_about_program(&reply, program, param);
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     if (error == CL_INVALID_PROGRAM_EXECUTABLE)
         return jet_refuse(program->context, error, "the program has not been built");
     if (error == CL_INVALID_VALUE)

@@ -25,9 +25,9 @@ static cl_int check_sync_points(cl_command_buffer_khr buffer, cl_uint count, con
         return jet_refuse(buffer->context, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,
                           "the wait list of %u sync points is %s", count, points ? "not NULL" : "NULL");
 
-    pthread_mutex_lock(&buffer->graph->lock);
+    jet_long_lock(&buffer->graph->lock);
     uint32_t node_count = buffer->graph->node_count;
-    pthread_mutex_unlock(&buffer->graph->lock);
+    jet_long_unlock(&buffer->graph->lock);
     for (cl_uint i = 0; i < count; i++)
         if (points[i] >= node_count)
             return jet_refuse(buffer->context, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR,

@@ -71,10 +71,10 @@ cl_int jet_api_get_command_buffer_dot(cl_command_buffer_khr command_buffer, size
 
     struct jet_graph *graph = command_buffer->graph;
     struct jet_bytes dot = {0};
-    pthread_mutex_lock(&graph->lock);
+    jet_long_lock(&graph->lock);
     cl_graph_notice_jetcl whole = jet_describe_graph(graph);
     jet_append_dot(&dot, &whole);
-    pthread_mutex_unlock(&graph->lock);
+    jet_long_unlock(&graph->lock);
     free((void *)whole.nodes);
     return reply_and_free(&(struct jet_info_reply){graph->queue->context, text_size, text, text_size_ret},
                           &dot);

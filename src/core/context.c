@@ -23,7 +23,6 @@ cl_context jet_context_create(const cl_context_properties *properties, size_t pr
         context->properties_size = properties_size;
     }
     jet_object_init(&context->base, JET_CONTEXT, devices[0]);
-    pthread_mutex_init(&context->lock, NULL);
     context->notify = notify;
     context->notify_data = notify_data;
     for (cl_uint i = 0; i < device_count; i++) {
@@ -42,7 +41,7 @@ void jet_context_release(cl_context context)
     jet_destructors_run(&context->destructors, context);
     for (cl_uint i = 0; i < context->device_count; i++)
         jet_device_release(context->devices[i]);
-    pthread_mutex_destroy(&context->lock);
+    jet_lock_finish(&context->lock);
     free(context->properties);
     free(context);
 }

@@ -3,15 +3,14 @@
 
 #include "core/destructors.h"
 #include "core/object.h"
-
-#include <pthread.h>
+#include "support/lock.h"
 
 typedef void(CL_CALLBACK *jet_notify_fn)(const char *text, const void *details, size_t size, void *user_data);
 
 struct _cl_context {
     struct jet_object base;
     /* Guards the rarely used lists of the context's objects. Nothing else is locked or called under it. */
-    pthread_mutex_t lock;
+    struct jet_lock lock;
     jet_notify_fn notify;
     void *notify_data;
     cl_context_properties *properties;

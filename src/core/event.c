@@ -96,7 +96,7 @@ void jet_event_release(cl_event event)
 /* Of the callbacks that are due, takes the one for the earliest status, and of those the oldest. */
 static struct jet_event_callback *take_due_callback(cl_event event, cl_int status)
 {
-    pthread_mutex_lock(&event->context->lock);
+    jet_lock(&event->context->lock);
     struct jet_event_callback **chosen = NULL;
     for (struct jet_event_callback **link = &event->callbacks; *link; link = &(*link)->next)
         if (status <= (*link)->status && (!chosen || (*link)->status >= (*chosen)->status))
@@ -104,7 +104,7 @@ static struct jet_event_callback *take_due_callback(cl_event event, cl_int statu
     struct jet_event_callback *callback = chosen ? *chosen : NULL;
     if (callback)
         *chosen = callback->next;
-    pthread_mutex_unlock(&event->context->lock);
+    jet_unlock(&event->context->lock);
     return callback;
 }
 
@@ -127,10 +127,10 @@ cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_
         return CL_OUT_OF_HOST_MEMORY;
 
     jet_retain(event); /* the callback may release the application's reference */
-    pthread_mutex_lock(&event->context->lock);
+    jet_lock(&event->context->lock);
     *callback = (struct jet_event_callback){status, function, user_data, event->callbacks};
     event->callbacks = callback;
-    pthread_mutex_unlock(&event->context->lock);
+    jet_unlock(&event->context->lock);
     atomic_store(&event->has_callbacks, true);
     run_due_callbacks(event);
     jet_event_release(event);

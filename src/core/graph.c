@@ -14,8 +14,6 @@ struct jet_graph *jet_graph_create(cl_command_queue queue)
     jet_retain(queue);
     graph->queue = queue;
     graph->in_order = !(atomic_load(&queue->properties) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    /* A tool may ask about the graph while it hears of it. */
-    graph->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     JET_TELL_WATCHER(graph_created, graph);
     return graph;
 }
@@ -34,7 +32,6 @@ void jet_graph_destroy(struct jet_graph *graph)
     }
     jet_schedule_release(graph->schedule);
     jet_queue_release(graph->queue);
-    pthread_mutex_destroy(&graph->lock);
     free(graph->nodes);
     free(graph);
 }
@@ -110,9 +107,9 @@ cl_int jet_graph_add(const struct jet_recording *recording, cl_command_type type
 {
     if (command)
         command->is_recorded = true;
-    pthread_mutex_lock(&recording->graph->lock);
+    jet_long_lock(&recording->graph->lock);
     cl_int error = append(recording, (struct jet_node){.command = command, .type = type});
-    pthread_mutex_unlock(&recording->graph->lock);
+    jet_long_unlock(&recording->graph->lock);
     if (error != CL_SUCCESS)
         release_command(command);
     return error;
@@ -132,7 +129,7 @@ static bool reschedule(struct jet_graph *graph, struct jet_schedule **old)
 cl_int jet_graph_finalize(struct jet_graph *graph)
 {
     struct jet_schedule *none;
-    pthread_mutex_lock(&graph->lock);
+    jet_long_lock(&graph->lock);
     cl_int error = CL_INVALID_OPERATION;
     if (!graph->is_final)
         error = reschedule(graph, &none) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
@@ -140,7 +137,7 @@ cl_int jet_graph_finalize(struct jet_graph *graph)
         graph->is_final = true;
         JET_TELL_WATCHER(graph_finalized, graph);
     }
-    pthread_mutex_unlock(&graph->lock);
+    jet_long_unlock(&graph->lock);
     return error;
 }
 
@@ -159,13 +156,13 @@ cl_int jet_graph_replace(struct jet_graph *graph, struct jet_replacement *change
             changes[i].command->is_recorded = true;
 
     struct jet_schedule *old = NULL;
-    pthread_mutex_lock(&graph->lock);
+    jet_long_lock(&graph->lock);
     for (size_t i = 0; i < count; i++)
         swap_command(graph, &changes[i]);
     bool done = !graph->is_final || reschedule(graph, &old);
     for (size_t i = count; !done && i-- > 0;)
         swap_command(graph, &changes[i]);
-    pthread_mutex_unlock(&graph->lock);
+    jet_long_unlock(&graph->lock);
 
     jet_schedule_release(old);
     for (size_t i = 0; i < count; i++)

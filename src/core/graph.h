@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/queue.h"
+#include "support/lock.h"
 
 struct jet_node {
     cl_event command; /* NULL while the node is empty */
@@ -16,7 +17,7 @@ struct jet_graph {
     bool in_order;
 
     /* Guards what follows, and is held while tools hear of it. */
-    pthread_mutex_t lock;
+    struct jet_long_lock lock;
     struct jet_node *nodes;
     uint32_t node_count;
     uint32_t node_capacity;

@@ -67,9 +67,9 @@ cl_int jet_kernel_create(cl_program program, const char *name, cl_kernel *kernel
     if (!created)
         return CL_OUT_OF_HOST_MEMORY;
 
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     cl_int error = bind_to_builds(created, program, name);
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     if (error != CL_SUCCESS) {
         free(created);
         const char *reason = "there is not enough memory";
@@ -103,9 +103,9 @@ void jet_kernel_release(cl_kernel kernel)
 {
     if (!jet_object_drop(&kernel->base))
         return;
-    pthread_mutex_lock(&kernel->program->lock);
+    jet_lock(&kernel->program->lock);
     kernel->program->kernel_count--;
-    pthread_mutex_unlock(&kernel->program->lock);
+    jet_unlock(&kernel->program->lock);
     jet_program_release(kernel->program);
     free(kernel->args);
     free(kernel);

@@ -112,16 +112,16 @@ cl_int jet_memory_add_mapping(cl_mem memory, void *pointer)
     struct jet_mapping *mapping = malloc(sizeof *mapping);
     if (!mapping)
         return CL_OUT_OF_HOST_MEMORY;
-    pthread_mutex_lock(&memory->context->lock);
+    jet_lock(&memory->context->lock);
     *mapping = (struct jet_mapping){pointer, memory->mappings};
     memory->mappings = mapping;
-    pthread_mutex_unlock(&memory->context->lock);
+    jet_unlock(&memory->context->lock);
     return CL_SUCCESS;
 }
 
 bool jet_memory_remove_mapping(cl_mem memory, const void *pointer)
 {
-    pthread_mutex_lock(&memory->context->lock);
+    jet_lock(&memory->context->lock);
     struct jet_mapping **link = &memory->mappings;
     while (*link && (*link)->pointer != pointer)
         link = &(*link)->next;
@@ -129,7 +129,7 @@ bool jet_memory_remove_mapping(cl_mem memory, const void *pointer)
     bool found = mapping != NULL;
     if (found)
         *link = mapping->next;
-    pthread_mutex_unlock(&memory->context->lock);
+    jet_unlock(&memory->context->lock);
     free(mapping);
     return found;
 }
@@ -137,9 +137,9 @@ bool jet_memory_remove_mapping(cl_mem memory, const void *pointer)
 cl_uint jet_memory_count_mappings(cl_mem memory)
 {
     cl_uint count = 0;
-    pthread_mutex_lock(&memory->context->lock);
+    jet_lock(&memory->context->lock);
     for (const struct jet_mapping *mapping = memory->mappings; mapping; mapping = mapping->next)
         count++;
-    pthread_mutex_unlock(&memory->context->lock);
+    jet_unlock(&memory->context->lock);
     return count;
 }

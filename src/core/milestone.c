@@ -71,9 +71,9 @@ static bool add_marker(struct jet_milestone *milestone, cl_command_queue queue, 
 
 static bool is_idle(cl_command_queue queue)
 {
-    pthread_mutex_lock(&queue->lock);
+    jet_lock(&queue->lock);
     bool idle = !queue->newest;
-    pthread_mutex_unlock(&queue->lock);
+    jet_unlock(&queue->lock);
     return idle;
 }
 

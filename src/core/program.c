@@ -27,7 +27,6 @@ cl_program jet_program_create(cl_context context, enum jet_program_origin origin
     jet_retain(context);
     program->context = context;
     program->origin = origin;
-    pthread_mutex_init(&program->lock, NULL);
     program->build_count = devices.count;
     for (cl_uint i = 0; i < devices.count; i++) {
         jet_device_retain(devices.devices[i]);
@@ -56,7 +55,7 @@ void jet_program_release(cl_program program)
     }
     jet_bytes_free(&program->source);
     jet_bytes_free(&program->il);
-    pthread_mutex_destroy(&program->lock);
+    jet_lock_finish(&program->lock);
     jet_context_release(program->context);
     free(program);
 }
@@ -114,13 +113,13 @@ static cl_int copy_link_input(cl_program input, cl_device_id device, struct jet_
 {
     struct jet_build copy = {.device = device};
     cl_int error = CL_SUCCESS;
-    pthread_mutex_lock(&input->lock);
+    jet_lock(&input->lock);
     const struct jet_build *build = jet_program_find_build(input, device);
     if (input->building)
         error = CL_INVALID_OPERATION;
     else if (build && build->module && build->module->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         error = copy_module(build->module, &copy);
-    pthread_mutex_unlock(&input->lock);
+    jet_unlock(&input->lock);
     jet_bytes_free(&copy.log);
     *module = copy.module;
     return error;
@@ -165,7 +164,7 @@ static cl_int make_for_device(cl_program program, struct jet_build *build, const
     else
         made.status = made.module ? CL_BUILD_SUCCESS : CL_BUILD_NONE;
 
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     struct jet_build old = *build;
     if (!made.module && program->origin == JET_FROM_BINARY) {
         /* The binary is all that such a program has. */
@@ -177,7 +176,7 @@ static cl_int make_for_device(cl_program program, struct jet_build *build, const
     build->log = made.log;
     build->module = made.module;
     build->executable = made.executable;
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     clear_build(&old);
     return error;
 }
@@ -204,14 +203,14 @@ static cl_int make_for_devices(cl_program program, struct jet_device_list device
     if (!recipe.source.options)
         recipe.source.options = "";
 
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     bool busy = program->building || program->kernel_count > 0;
     for (cl_uint i = 0; i < program->build_count && !busy; i++) {
         program->building = true;
         if (is_listed(program, devices, &program->builds[i]))
             program->builds[i].status = CL_BUILD_IN_PROGRESS;
     }
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     if (busy)
         return jet_refuse(program->context, CL_INVALID_OPERATION,
                           "the program is being built, or still has kernel objects");
@@ -226,9 +225,9 @@ static cl_int make_for_devices(cl_program program, struct jet_device_list device
         if (first_error == CL_SUCCESS)
             first_error = error;
     }
-    pthread_mutex_lock(&program->lock);
+    jet_lock(&program->lock);
     program->building = false;
-    pthread_mutex_unlock(&program->lock);
+    jet_unlock(&program->lock);
     return first_error;
 }
 
@@ -238,9 +237,9 @@ static cl_int make(cl_program program, struct jet_device_list devices, struct re
     struct jet_bytes spirv = {0};
     recipe.source.is_spirv = program->origin == JET_FROM_IL;
     if (recipe.source.is_spirv) {
-        pthread_mutex_lock(&program->lock);
+        jet_lock(&program->lock);
         jet_bytes_append(&spirv, program->source.data, program->source.size);
-        pthread_mutex_unlock(&program->lock);
+        jet_unlock(&program->lock);
     }
     recipe.source.text = jet_bytes_text(recipe.source.is_spirv ? &spirv : &program->source);
     recipe.source.size = program->source.size;

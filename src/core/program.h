@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/device.h"
-
-#include <pthread.h>
+#include "support/lock.h"
 
 enum jet_program_origin {
     JET_FROM_SOURCE,
@@ -28,7 +27,7 @@ struct _cl_program {
     struct jet_bytes il; /* as it was given */
 
     /* Guards what follows. It is not held while the compiler works. */
-    pthread_mutex_t lock;
+    struct jet_lock lock;
     struct jet_bytes source; /* OpenCL C, which never changes; or SPIR-V with its constants as they are set */
     bool building;
     size_t kernel_count; /* kernel objects; while there is one, the builds do not change */

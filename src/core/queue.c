@@ -9,28 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static pthread_mutex_t all_queues_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct jet_lock all_queues_lock;
 static LIST_HEAD(, _cl_command_queue) all_queues;
-
-/* A worker takes the queue's lock after its command shows as ended, by when the host may be forking. */
-static void lock_all_queues(void)
-{
-    pthread_mutex_lock(&all_queues_lock);
-    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
-        pthread_mutex_lock(&queue->lock);
-}
-
-static void unlock_all_queues(void)
-{
-    for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
-        pthread_mutex_unlock(&queue->lock);
-    pthread_mutex_unlock(&all_queues_lock);
-}
-
-__attribute__((constructor)) static void watch_for_forks(void)
-{
-    pthread_atfork(lock_all_queues, unlock_all_queues, unlock_all_queues);
-}
 
 cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
                                   cl_command_queue_properties properties,
@@ -50,10 +30,9 @@ cl_command_queue jet_queue_create(cl_context context, cl_device_id device,
         queue->property_list = memcpy(queue + 1, property_list, property_list_size);
         queue->property_list_size = property_list_size;
     }
-    pthread_mutex_init(&queue->lock, NULL);
-    pthread_mutex_lock(&all_queues_lock);
+    jet_lock(&all_queues_lock);
     LIST_INSERT_HEAD(&all_queues, queue, among_all);
-    pthread_mutex_unlock(&all_queues_lock);
+    jet_unlock(&all_queues_lock);
     return queue;
 }
 
@@ -61,10 +40,10 @@ void jet_queue_release(cl_command_queue queue)
 {
     if (!jet_object_drop(&queue->base))
         return;
-    pthread_mutex_lock(&all_queues_lock);
+    jet_lock(&all_queues_lock);
     LIST_REMOVE(queue, among_all);
-    pthread_mutex_unlock(&all_queues_lock);
-    pthread_mutex_destroy(&queue->lock);
+    jet_unlock(&all_queues_lock);
+    jet_lock_finish(&queue->lock);
     jet_device_release(queue->device);
     jet_context_release(queue->context);
     free(queue);
@@ -82,7 +61,7 @@ static bool retain_if_alive(cl_command_queue queue)
 
 cl_command_queue *jet_context_queues(cl_context context, size_t *count)
 {
-    pthread_mutex_lock(&all_queues_lock);
+    jet_lock(&all_queues_lock);
     size_t room = 1;
     for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
         room += queue->context == context;
@@ -91,7 +70,7 @@ cl_command_queue *jet_context_queues(cl_context context, size_t *count)
     for (cl_command_queue queue = LIST_FIRST(&all_queues); queue; queue = LIST_NEXT(queue, among_all))
         if (queues && queue->context == context && retain_if_alive(queue))
             queues[(*count)++] = queue;
-    pthread_mutex_unlock(&all_queues_lock);
+    jet_unlock(&all_queues_lock);
     return queues;
 }
 
@@ -133,9 +112,9 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return jet_graph_add(how->recording, command->command_type, command);
 
     cl_command_queue queue = command->queue;
-    pthread_mutex_lock(&queue->lock);
+    jet_lock(&queue->lock);
     bool linked = link_command(queue, command, how);
-    pthread_mutex_unlock(&queue->lock);
+    jet_unlock(&queue->lock);
     if (!linked) {
         jet_command_discard(command);
         return CL_OUT_OF_HOST_MEMORY;
@@ -164,7 +143,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
 
 void jet_queue_remove(cl_command_queue queue, cl_event command)
 {
-    pthread_mutex_lock(&queue->lock);
+    jet_lock(&queue->lock);
     if (command->older)
         command->older->newer = command->newer;
     if (command->newer)
@@ -173,28 +152,28 @@ void jet_queue_remove(cl_command_queue queue, cl_event command)
         queue->newest = command->older;
     if (queue->fence == command)
         queue->fence = NULL;
-    pthread_mutex_unlock(&queue->lock);
+    jet_unlock(&queue->lock);
 }
 
 void jet_queue_note_loss(cl_command_queue queue, cl_event command)
 {
-    pthread_mutex_lock(&queue->lock);
+    jet_lock(&queue->lock);
     uint64_t first = atomic_load(&queue->first_loss);
     atomic_store(&queue->first_loss, first ? jet_min(first, command->sequence) : command->sequence);
     queue->last_loss = first ? jet_max(queue->last_loss, command->sequence) : command->sequence;
-    pthread_mutex_unlock(&queue->lock);
+    jet_unlock(&queue->lock);
 }
 
 cl_int jet_queue_report_loss(cl_command_queue queue, uint64_t sequence)
 {
     if (!atomic_load(&queue->first_loss))
         return CL_SUCCESS;
-    pthread_mutex_lock(&queue->lock);
+    jet_lock(&queue->lock);
     uint64_t first = atomic_load(&queue->first_loss);
     bool is_due = first != 0 && first <= sequence;
     if (is_due)
         atomic_store(&queue->first_loss, sequence < queue->last_loss ? sequence + 1 : 0);
-    pthread_mutex_unlock(&queue->lock);
+    jet_unlock(&queue->lock);
     if (!is_due)
         return CL_SUCCESS;
     return jet_refuse(queue->context, CL_OUT_OF_RESOURCES,
@@ -205,14 +184,14 @@ cl_int jet_queue_finish(cl_command_queue queue)
 {
     cl_event awaited = NULL; /* it keeps the queue, which a callback may release */
     for (;;) {
-        pthread_mutex_lock(&queue->lock);
+        jet_lock(&queue->lock);
         cl_event command = queue->newest;
         while (command &&
                ((awaited && command->sequence > awaited->sequence) || jet_event_has_ended(command)))
             command = command->older;
         if (command)
             jet_retain(command);
-        pthread_mutex_unlock(&queue->lock);
+        jet_unlock(&queue->lock);
         cl_int loss = command ? CL_SUCCESS : jet_queue_report_loss(queue, UINT64_MAX);
         if (awaited)
             jet_event_release(awaited);

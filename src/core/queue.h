@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/event.h"
+#include "support/lock.h"
 
-#include <pthread.h>
 #include <sys/queue.h>
 
 enum {
@@ -23,7 +23,7 @@ struct _cl_command_queue {
     LIST_ENTRY(_cl_command_queue) among_all;
 
     /* Guards what follows. Nothing else is locked or called under it. */
-    pthread_mutex_t lock;
+    struct jet_lock lock;
     cl_event newest;
     cl_event fence; /* the unfinished command that all later ones wait for, if any */
     uint64_t enqueued_count;

@@ -9,9 +9,9 @@
 #include "core/shared_timer.h"
 
 #include "support/descriptor.h"
+#include "support/lock.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,19 +44,11 @@ struct jet_shared_timer {
     LIST_ENTRY(jet_shared_timer) among_owned;
 };
 
+static void disown_all(void);
+
 /* Guards the list, and all writes to a state. */
-static pthread_mutex_t owner_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct jet_lock owner_lock = {.in_child = disown_all};
 static LIST_HEAD(, jet_shared_timer) owned;
-
-static void lock_owned(void)
-{
-    pthread_mutex_lock(&owner_lock);
-}
-
-static void unlock_owned(void)
-{
-    pthread_mutex_unlock(&owner_lock);
-}
 
 /* A host may close descriptors that are not its own, and get the same numbers for its files. */
 static bool is_intact(const struct jet_shared_timer *shared, int descriptor)
@@ -83,12 +75,6 @@ static void disown_all(void)
 {
     while (!LIST_EMPTY(&owned))
         disown(LIST_FIRST(&owned));
-    unlock_owned();
-}
-
-static void watch_for_forks(void)
-{
-    pthread_atfork(lock_owned, unlock_owned, disown_all);
 }
 
 /* Locks that touched would merge, and unlocking one could then fail for want of memory. */
@@ -130,16 +116,13 @@ static cl_int map_file(int file, int protection, struct jet_shared_timer **share
 
 static bool take_ownership(struct jet_shared_timer *shared)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_for_forks);
-
     char path[40];
     snprintf(path, sizeof path, "/proc/thread-self/fd/%d", shared->file);
-    lock_owned();
+    jet_lock(&owner_lock);
     shared->locks = jet_descriptor_adopt(open(path, O_RDWR | O_CLOEXEC));
     if (shared->locks >= 0)
         LIST_INSERT_HEAD(&owned, shared, among_owned);
-    unlock_owned();
+    jet_unlock(&owner_lock);
     return set_lock(shared, shared->locks, F_OFD_SETLK, OWNER_LIVES, F_WRLCK);
 }
 
@@ -178,9 +161,9 @@ void jet_shared_timer_release(struct jet_shared_timer *shared)
     if (atomic_fetch_sub(&shared->references, 1) != 1)
         return;
     if (jet_shared_timer_is_owned(shared)) {
-        lock_owned();
+        jet_lock(&owner_lock);
         disown(shared);
-        unlock_owned();
+        jet_unlock(&owner_lock);
     }
     munmap(shared->state, sizeof *shared->state);
     close_if_intact(shared, shared->file);
@@ -205,14 +188,14 @@ bool jet_shared_timer_is_owned(const struct jet_shared_timer *shared)
 uint64_t jet_shared_timer_begin(struct jet_shared_timer *shared)
 {
     struct state *state = shared->state;
-    lock_owned();
+    jet_lock(&owner_lock);
     uint64_t record = atomic_load(&state->newest) + 1;
     bool locked = set_lock(shared, shared->locks, F_OFD_SETLK, record, F_WRLCK);
     if (locked) {
         atomic_fetch_add(&state->pending_count, 1);
         atomic_store(&state->newest, record);
     }
-    unlock_owned();
+    jet_unlock(&owner_lock);
     return locked ? record : 0;
 }
 
@@ -222,14 +205,14 @@ void jet_shared_timer_end(struct jet_shared_timer *shared, uint64_t record, uint
     if (!jet_shared_timer_is_owned(shared))
         return;
     struct state *state = shared->state;
-    lock_owned();
+    jet_lock(&owner_lock);
     if (record == atomic_load(&state->newest)) {
         atomic_store(&state->time, time);
         atomic_store(&state->ended, record);
     }
     atomic_fetch_sub(&state->pending_count, 1);
     set_lock(shared, shared->locks, F_OFD_SETLK, record, F_UNLCK);
-    unlock_owned();
+    jet_unlock(&owner_lock);
 }
 
 uint64_t jet_shared_timer_pending(const struct jet_shared_timer *shared)

@@ -51,9 +51,9 @@ void *jet_allocation_create(cl_context context, struct jet_allocation plan, size
     plan.start = (char *)jet_round_up((uintptr_t)storage.data, alignment);
     *entry = (struct listed){plan, storage};
 
-    pthread_mutex_lock(&context->lock);
+    jet_lock(&context->lock);
     bool is_listed = storage.data && tsearch(entry, &context->svm_allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+    jet_unlock(&context->lock);
     if (!is_listed) {
         destroy(entry);
         return NULL;
@@ -70,12 +70,12 @@ static void destroy_at_milestone(void *entry, uint64_t time)
 
 bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocation_kind kind)
 {
-    pthread_mutex_lock(&context->lock);
+    jet_lock(&context->lock);
     struct listed *entry = find(context, pointer);
     bool found = entry && entry->allocation.start == pointer && entry->allocation.kind == kind;
     if (found)
         tdelete(entry, &context->svm_allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
+    jet_unlock(&context->lock);
     if (!found)
         return false;
 
@@ -88,10 +88,10 @@ bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocati
 
 struct jet_allocation jet_allocation_find(cl_context context, const void *pointer)
 {
-    pthread_mutex_lock(&context->lock);
+    jet_lock(&context->lock);
     const struct listed *entry = find(context, pointer);
     struct jet_allocation allocation = entry ? entry->allocation : (struct jet_allocation){0};
-    pthread_mutex_unlock(&context->lock);
+    jet_unlock(&context->lock);
     return allocation;
 }
 

@@ -37,7 +37,6 @@ static cl_int create(cl_context context, cl_timer_event_flags_jetcl flags, struc
     created->context = context;
     created->flags = flags;
     created->shared = shared;
-    pthread_mutex_init(&created->lock, NULL);
     *timer = created;
     return CL_SUCCESS;
 }
@@ -74,7 +73,7 @@ void jet_timer_event_release(cl_timer_event_jetcl timer)
         jet_event_release(timer->record);
     if (timer->shared)
         jet_shared_timer_release(timer->shared);
-    pthread_mutex_destroy(&timer->lock);
+    jet_lock_finish(&timer->lock);
     jet_context_release(timer->context);
     free(timer);
 }
@@ -89,14 +88,14 @@ static void replace_and_unlock(cl_timer_event_jetcl timer, cl_event record)
 {
     cl_event replaced = timer->record;
     timer->record = record;
-    pthread_mutex_unlock(&timer->lock);
+    jet_unlock(&timer->lock);
     if (replaced)
         jet_event_release(replaced);
 }
 
 void jet_timer_event_replace(cl_timer_event_jetcl timer, cl_event record)
 {
-    pthread_mutex_lock(&timer->lock);
+    jet_lock(&timer->lock);
     replace_and_unlock(timer, record);
 }
 
@@ -111,10 +110,10 @@ static void publish(void *data, uint64_t time)
 static cl_int record_shared(cl_timer_event_jetcl timer, struct jet_milestone *milestone, cl_event event)
 {
     struct shared_record *record = malloc(sizeof *record);
-    pthread_mutex_lock(&timer->lock);
+    jet_lock(&timer->lock);
     uint64_t number = record ? jet_shared_timer_begin(timer->shared) : 0;
     if (number == 0) {
-        pthread_mutex_unlock(&timer->lock);
+        jet_unlock(&timer->lock);
         jet_milestone_hand_over(milestone, NULL, NULL);
         jet_event_release(event);
         free(record);
@@ -149,23 +148,23 @@ cl_int jet_timer_event_read(cl_timer_event_jetcl timer, uint64_t *time)
     if (timer->shared)
         return jet_shared_timer_read(timer->shared, time);
 
-    pthread_mutex_lock(&timer->lock);
+    jet_lock(&timer->lock);
     cl_int state = timer->record ? CL_TIMER_NOT_READY_JETCL : CL_TIMER_NOT_RECORDED_JETCL;
     if (timer->record && jet_event_has_ended(timer->record)) {
         *time = jet_milestone_time(timer->record);
         state = CL_SUCCESS;
     }
-    pthread_mutex_unlock(&timer->lock);
+    jet_unlock(&timer->lock);
     return state;
 }
 
 static cl_event retain_record(cl_timer_event_jetcl timer)
 {
-    pthread_mutex_lock(&timer->lock);
+    jet_lock(&timer->lock);
     cl_event record = timer->record;
     if (record)
         jet_retain(record);
-    pthread_mutex_unlock(&timer->lock);
+    jet_unlock(&timer->lock);
     return record;
 }
 
@@ -265,16 +264,16 @@ static cl_event make_stand_in(cl_timer_event_jetcl timer, uint64_t number)
 /* All the waits for one record share a stand-in, and so a thread. */
 static cl_int capture_foreign(cl_timer_event_jetcl timer, uint64_t number, cl_event *event)
 {
-    pthread_mutex_lock(&timer->lock);
+    jet_lock(&timer->lock);
     *event = timer->stand_in_for == number ? timer->record : make_stand_in(timer, number);
     if (!*event) {
-        pthread_mutex_unlock(&timer->lock);
+        jet_unlock(&timer->lock);
         return jet_refuse(timer->context, CL_OUT_OF_RESOURCES,
                           "there is no thread to wait for the timer event's owner");
     }
     jet_retain(*event);
     if (*event == timer->record) {
-        pthread_mutex_unlock(&timer->lock);
+        jet_unlock(&timer->lock);
     } else {
         timer->stand_in_for = number;
         replace_and_unlock(timer, *event);

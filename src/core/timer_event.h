@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/queue.h"
+#include "support/lock.h"
 
 #include <jetcl/timer.h>
 
@@ -11,7 +12,7 @@ struct _cl_timer_event_jetcl {
     cl_timer_event_flags_jetcl flags;
     struct jet_shared_timer *shared; /* NULL unless it is interprocess */
 
-    pthread_mutex_t lock; /* guards what follows */
+    struct jet_lock lock; /* guards what follows */
     /* Retained; NULL if there is none. If another process owns the timer event, this is the last stand-in
      * made for a queue to wait on. */
     cl_event record;

@@ -161,12 +161,12 @@ static cl_event create_submission(cl_command_queue queue, cl_command_type type, 
 cl_int jet_graph_submit(struct jet_graph *graph, cl_command_queue queue, cl_command_type type,
                         const struct jet_enqueue *how)
 {
-    pthread_mutex_lock(&graph->lock);
+    jet_long_lock(&graph->lock);
     bool can_run = graph->schedule != NULL;
     cl_event command = can_run ? create_submission(queue, type, graph->schedule) : NULL;
     if (command && command->id)
         JET_TELL_WATCHER(graph_submitted, graph, command);
-    pthread_mutex_unlock(&graph->lock);
+    jet_long_unlock(&graph->lock);
     if (!command)
         return can_run ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_OPERATION;
     return jet_queue_enqueue(command, how);

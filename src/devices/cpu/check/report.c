@@ -17,14 +17,14 @@ bool jet_is_news(const struct jet_checked_run *run, enum jet_fault_kind kind, ui
     struct jet_bytes *keys = &run->code->reported->keys;
     uint32_t key[] = {kind, (uint32_t)jet_min(place, other_place), (uint32_t)jet_max(place, other_place)};
     bool is_news = true;
-    pthread_mutex_lock(&run->launch->base.context->lock);
+    jet_lock(&run->launch->base.context->lock);
     for (size_t at = 0; at < keys->size && is_news; at += sizeof key)
         is_news = memcmp(keys->data + at, key, sizeof key) != 0;
     if (is_news)
         jet_bytes_append(keys, key, sizeof key);
     /* With no room to remember it, a fault would be reported for each work-item. */
     is_news &= !keys->out_of_memory;
-    pthread_mutex_unlock(&run->launch->base.context->lock);
+    jet_unlock(&run->launch->base.context->lock);
     return is_news;
 }
 
