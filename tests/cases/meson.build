@@ -19,6 +19,7 @@ cases = [
   'kernel_names',
   'lost_commands',
   'many_builds',
+  'many_cores',
   'masked_lanes',
   'million_events',
   'no_home',

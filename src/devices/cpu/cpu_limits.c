@@ -1,10 +1,14 @@
 #include "devices/cpu/cpu_limits.h"
 
+#include "devices/cpu/pool.h"
 #include "devices/cpu/system_files.h"
 #include "support/arith.h"
+#include "support/settings.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 /* In whole CPUs, rounded up. Version 2 of control groups keeps both numbers in one file, version 1 in two. */
@@ -22,10 +26,51 @@ static uint64_t read_quota(const char *folder, bool unified)
     return period > 0 && period != UINT64_MAX ? jet_divide_up((size_t)quota, period) : UINT64_MAX;
 }
 
+/* True once `allowed` has all of `wanted`. */
+static bool add_mask(pid_t thread, const cpu_set_t *wanted, cpu_set_t *allowed)
+{
+    cpu_set_t cpus;
+    if (sched_getaffinity(thread, sizeof cpus, &cpus) == 0)
+        CPU_OR(allowed, allowed, &cpus);
+    CPU_AND(&cpus, allowed, wanted);
+    return CPU_EQUAL(&cpus, wanted);
+}
+
+/* A mask belongs to a thread, and a threading library may have narrowed any one of them. */
+cpu_set_t jet_allowed_cpus(const cpu_set_t *wanted)
+{
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    bool is_known =
+        add_mask(0, wanted, &allowed) || __libc_single_threaded || add_mask(getpid(), wanted, &allowed);
+    DIR *threads = is_known ? NULL : opendir("/proc/self/task");
+    if (threads) {
+        for (const struct dirent *entry; !is_known && (entry = readdir(threads));)
+            is_known = add_mask((pid_t)strtol(entry->d_name, NULL, 10), wanted, &allowed);
+        closedir(threads);
+    }
+
+    /* The system refuses to tell if it has more CPUs than a set can hold. */
+    if (CPU_COUNT(&allowed) == 0)
+        return *wanted;
+    cpu_set_t both;
+    CPU_AND(&both, &allowed, wanted);
+    return CPU_COUNT(&both) > 0 ? both : allowed;
+}
+
+/* 0 if the setting is not a count. */
+static unsigned asked_threads(void)
+{
+    const char *text = jet_setting(JET_SETTING_THREADS);
+    if (!text || text[strspn(text, "0123456789")] != '\0')
+        return 0;
+    return jet_min(strtoul(text, NULL, 10), JET_MAX_SEATS);
+}
+
 unsigned jet_usable_cpus(cpu_set_t *cpus)
 {
-    /* The process's mask, not this thread's, which a threading library may have narrowed. */
-    if (sched_getaffinity(getpid(), sizeof *cpus, cpus) != 0)
-        memset(cpus, 0xff, sizeof *cpus);
-    return (unsigned)jet_min((size_t)CPU_COUNT(cpus), jet_control_group_limit("cpu", read_quota));
+    memset(cpus, 0xff, sizeof *cpus);
+    *cpus = jet_allowed_cpus(cpus);
+    unsigned asked = asked_threads();
+    return asked ? asked : jet_min((size_t)CPU_COUNT(cpus), jet_control_group_limit("cpu", read_quota));
 }

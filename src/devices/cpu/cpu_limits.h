@@ -3,5 +3,9 @@
 
 #include <sched.h>
 
-/* Fills in the affinity mask, and returns its size or the cgroup's CPU quota, whichever is less. */
+/* Fills in the CPUs that some thread of the process may use, and returns the number of compute units: theirs
+ * or the cgroup's CPU quota, whichever is less, unless JETCL_THREADS gives it. */
 unsigned jet_usable_cpus(cpu_set_t *cpus);
+
+/* Those of `wanted` that the process may still use; if there are none, those that it may use instead. */
+cpu_set_t jet_allowed_cpus(const cpu_set_t *wanted);

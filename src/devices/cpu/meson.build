@@ -1,4 +1,17 @@
-cpu_sources = files(
+pool_sources = files(
+  'pool/board.c',
+  'pool/calls.c',
+  'pool/inbox.c',
+  'pool/job.c',
+  'pool/placement.c',
+  'pool/pool.c',
+  'pool/relief.c',
+  'pool/seat_tree.c',
+  'pool/threads.c',
+  'pool/work.c',
+)
+
+cpu_sources = pool_sources + files(
   'check/accesses.c',
   'check/groups.c',
   'check/mappings.c',
@@ -10,17 +23,16 @@ cpu_sources = files(
   'debugger.c',
   'imports.c',
   'info.c',
-  'job.c',
   'languages.c',
   'launch.c',
   'launch_facts.c',
   'loader.c',
   'partition.c',
   'perf_map.c',
-  'pool.c',
   'printf.c',
   'system_files.c',
   'tiling.c',
+  'topology.c',
   'variants.c',
   'worker_thread.c',
 )

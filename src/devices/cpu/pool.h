@@ -14,7 +14,11 @@ struct jet_scratch {
 
 typedef cl_int (*jet_run_fn)(cl_event event, size_t first, size_t count, struct jet_scratch *scratch);
 
-/* No thread starts before the first command. Returns NULL without memory. */
+enum {
+    JET_MAX_SEATS = 1024,
+};
+
+/* A thread starts when a command first needs it. Returns NULL without memory. */
 struct jet_pool *jet_pool_create(const cpu_set_t *cpus, unsigned seats, jet_run_fn run);
 /* The pool is idle. One of its own threads may be the caller. */
 void jet_pool_destroy(struct jet_pool *pool);
@@ -22,3 +26,6 @@ void jet_pool_destroy(struct jet_pool *pool);
 /* False if there is no memory or no thread for the command. */
 bool jet_pool_submit(struct jet_pool *pool, cl_event event);
 void jet_pool_help(struct jet_pool *pool, cl_event awaited);
+
+/* How many of the root device's seats run nothing just now. It only reads, and may be out of date at once. */
+unsigned jet_pool_idle_seats(void);
