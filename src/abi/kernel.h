@@ -18,6 +18,13 @@ enum {
     JET_SCRATCH_PADDING = 128,
 };
 
+enum jet_tier {
+    JET_TIER_OPTIMIZED,
+    /* Made in little time, for a launch to start on. A kernel that is not to be optimised has no such code.
+     */
+    JET_TIER_QUICK,
+};
+
 /* What the back end found out about a variant. Its object file holds this as JET_TRAITS_SYMBOL. */
 struct jet_kernel_traits {
     uint64_t events;             /* a cl_hardware_event_set_jetcl */
@@ -33,6 +40,8 @@ struct jet_kernel_traits {
     uint32_t loop_arguments;     /* a bit for each argument that bounds an innermost loop */
     uint32_t any_local_size;     /* it does not rely on the local size of its facts */
     uint32_t reuses_across_rows; /* tiles should be near square */
+    uint32_t size;               /* instructions, before widening */
+    enum jet_tier tier;
     struct jet_plan plan;
 };
 

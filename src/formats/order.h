@@ -20,6 +20,7 @@ enum jet_product {
 struct jet_emit_order {
     int32_t kernel;
     enum jet_product product;
+    enum jet_tier tier;
     uint32_t width;   /* work-items per bundle; 0 leaves it to the plan */
     uint32_t checked; /* see abi/check.h */
     char cpu[32];     /* LLVM's name for it; empty for the host's */

@@ -1,6 +1,7 @@
 /*
  * What the library and jetcl-compile say to each other over their socket. The library sends a request. The
- * compiler accepts it, asks for any files that the source includes, and ends with a result.
+ * compiler accepts it, asks for any files that the source includes or the program that it lacks, and ends
+ * with a result.
  */
 #pragma once
 
@@ -13,13 +14,15 @@ enum jet_message {
                               path and identity */
     JET_MESSAGE_COMPILE,   /* likewise */
     JET_MESSAGE_LINK,      /* options, each input's IR */
-    JET_MESSAGE_EMIT,      /* order, program binary */
+    JET_MESSAGE_EMIT,      /* order, the program's digest */
     JET_MESSAGE_ACCEPTED,  /* nothing */
     JET_MESSAGE_READ_FILE, /* path */
     JET_MESSAGE_FILE,      /* identity, text; or nothing if there is no such file */
     JET_MESSAGE_SUCCEEDED, /* log, output */
     JET_MESSAGE_FAILED,    /* log */
     JET_MESSAGE_VALIDATE,  /* SPIR-V */
+    JET_MESSAGE_READ_PROGRAM, /* nothing; the compiler does not know the digest */
+    JET_MESSAGE_PROGRAM,      /* the program binary, as it is */
     JET_MESSAGE_COUNT,
 };
 

@@ -235,13 +235,14 @@ struct jet_emit_order jet_order_from_environment(void)
 cl_int jet_compiler_emit(const struct jet_module *module, const struct jet_emit_order *order,
                          struct jet_bytes *object, bool *from_cache, struct jet_bytes *log)
 {
-    struct request request = {.kind = JET_MESSAGE_EMIT, .failure = CL_OUT_OF_RESOURCES};
+    struct request request = {
+        .kind = JET_MESSAGE_EMIT, .includes = {.program = &module->binary}, .failure = CL_OUT_OF_RESOURCES};
     struct jet_bytes written = {0};
     jet_write_order(&written, order);
     jet_write_blob(&request.contents, written.data, written.size);
     request.contents.out_of_memory |= written.out_of_memory;
     jet_bytes_free(&written);
-    jet_write_blob(&request.contents, module->binary.data, module->binary.size);
+    jet_write_digest(&request.contents, module->digest);
     cl_int error = answer(&request, object, log);
     *from_cache = request.from_cache;
     return error;

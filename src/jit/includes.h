@@ -11,7 +11,8 @@
 struct jet_includes {
     const struct jet_embedded_header *headers; /* these lie over the working folder */
     size_t header_count;
-    struct jet_bytes record; /* each path asked for, and the digest of what was there */
+    const struct jet_bytes *program; /* the binary that an order is about */
+    struct jet_bytes record;         /* each path asked for, and the digest of what was there */
     bool uses_clock;
 };
 

@@ -88,7 +88,13 @@ static bool submit(const struct jet_process *process, enum jet_message kind, con
 static enum jet_message await_result(int socket, struct jet_includes *includes, struct jet_bytes *reply)
 {
     enum jet_message kind;
-    while ((kind = jet_message_receive(socket, reply)) == JET_MESSAGE_READ_FILE) {
+    while ((kind = jet_message_receive(socket, reply)) == JET_MESSAGE_READ_FILE ||
+           (kind == JET_MESSAGE_READ_PROGRAM && includes->program)) {
+        if (kind == JET_MESSAGE_READ_PROGRAM) {
+            if (!jet_message_send(socket, JET_MESSAGE_PROGRAM, includes->program))
+                return JET_MESSAGE_NONE;
+            continue;
+        }
         struct jet_reader question = jet_reader_of(reply);
         struct jet_bytes answer = {0};
         jet_includes_read(includes, jet_read_blob(&question).data, &answer);

@@ -7,6 +7,7 @@
 #include "compiler/ir/sleef_calls.h"
 #include "support/arith.h"
 
+#include "compiler/ir/kept.h"
 #include <math.h>
 
 static const struct jet_costs *costs(const struct jet_shapes *shapes)
@@ -53,6 +54,8 @@ static double operation_cost(const struct jet_shapes *shapes, LLVMValueRef instr
     LLVMValueRef callee = jet_callee(instruction);
     if (callee && jet_is_sleef_function(callee))
         return costs(shapes)->library_call;
+    if (jet_is_kept(callee))
+        return (double)jet_call_summary(callee).size;
     if (is_locked(instruction))
         return costs(shapes)->locked;
     if (jet_lane_call_kind(callee))
@@ -112,6 +115,8 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return jet_flow_block_of(&shapes->flow, instruction)->divergent ? costs(shapes)->mask : 1;
     if (shape.trust >= JET_LOW_BITS)
         return operation_cost(shapes, instruction) * registers_for(shapes, operated_type(instruction), 1);
+    if (jet_is_kept(callee))
+        return costs(shapes)->wide_call_factor * operation_cost(shapes, instruction);
     if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee) &&
         !jet_lane_call_kind(callee))
         return jet_is_barrier(instruction) ? 0 : shapes->bundle.lanes * costs(shapes)->serial;
@@ -157,6 +162,9 @@ static double latency_of(const struct jet_shapes *shapes, LLVMValueRef instructi
                    jet_opcode(instruction) == LLVMMul;
     bool moves = LLVMIsASelectInst(instruction) || LLVMIsAExtractElementInst(instruction) ||
                  LLVMIsAInsertElementInst(instruction);
+    /* More parts would only make more calls, one after another. */
+    if (jet_is_kept(jet_callee(instruction)))
+        return 0;
     if (LLVMIsALoadInst(instruction))
         return costs(shapes)->load_latency +
                (jet_is_lane_by_lane(shapes, instruction) ? costs(shapes)->gather_latency : 0);

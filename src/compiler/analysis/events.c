@@ -4,6 +4,7 @@
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/objects.h"
 
+#include "compiler/ir/kept.h"
 #include <string.h>
 
 LLVMValueRef jet_find_owner(LLVMValueRef pointer)
@@ -63,11 +64,25 @@ static bool is_printf(LLVMValueRef instruction)
     return callee && strcmp(jet_symbol_name(callee), JET_PRINTF_IMPORT) == 0;
 }
 
+/* Of all that the callee does, what it may do through this pointer. */
+static jet_events kept_call_events(LLVMValueRef call, LLVMValueRef pointer)
+{
+    jet_events all = jet_call_summary(jet_callee(call)).events;
+    if (!jet_parameter_has(jet_find_object(pointer), JET_ATTRIBUTE_IMAGE))
+        return all & memory_events(pointer, true, true);
+    /* The callee may not know it for an image. */
+    bool reads = all & (JET_HARDWARE_EVENT(IMAGE_READ) | JET_HARDWARE_EVENT(GLOBAL_READ));
+    bool writes = all & (JET_HARDWARE_EVENT(IMAGE_WRITE) | JET_HARDWARE_EVENT(GLOBAL_WRITE));
+    return ACCESS(IMAGE);
+}
+
 jet_events jet_operand_events(LLVMValueRef instruction, unsigned operand, const struct jet_shapes *shapes)
 {
     LLVMValueRef pointer = LLVMGetOperand(instruction, operand);
     if (LLVMIsAMemIntrinsic(instruction))
         return operand < 2 ? memory_events(pointer, operand == 1, operand == 0) : 0;
+    if (jet_is_kept(jet_callee(instruction)))
+        return operand < LLVMGetNumArgOperands(instruction) ? kept_call_events(instruction, pointer) : 0;
     if (LLVMIsACallInst(instruction)) {
         bool reads = operand < LLVMGetNumArgOperands(instruction) && !jet_llvm_is_hint(instruction) &&
                      (jet_llvm_may_read_memory(instruction) || jet_llvm_has_side_effects(instruction));
@@ -91,6 +106,8 @@ jet_events jet_instruction_events(LLVMValueRef instruction, const struct jet_sha
     if (!jet_accessed_pointer(instruction) && !LLVMIsACallInst(instruction))
         return 0;
     jet_events events = is_printf(instruction) ? JET_HARDWARE_EVENT(PRINTF) : 0;
+    if (jet_is_kept(jet_callee(instruction)))
+        events |= jet_call_summary(jet_callee(instruction)).events;
     if (jet_is_barrier(instruction))
         events |= JET_HARDWARE_EVENT(BARRIER);
     for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(instruction); k++)

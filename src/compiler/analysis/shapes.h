@@ -31,7 +31,7 @@ struct jet_shape {
 
 /* What a parameter of the function holds across the bundle, relative to the value passed for lane 0. */
 struct jet_seed {
-    bool varying; /* for analysis only */
+    bool varying; /* for analysis, or for a callee */
     bool by_column;
     bool may_wrap;
     unsigned char trailing_zeros;
@@ -44,8 +44,10 @@ struct jet_bundle {
     unsigned lanes;
     unsigned columns;
     unsigned rows;
-    bool avoids_gathers; /* lanes that lie apart load one by one */
-    bool partial;        /* only the first few lanes may be on */
+    bool avoids_gathers;           /* lanes that lie apart load one by one */
+    bool partial;                  /* only the first few lanes may be on */
+    bool is_callee;                /* it is partial, but any lanes may be on */
+    struct jet_map *wide_versions; /* of kept functions; if NULL, they are called lane by lane */
     struct jet_seed *seeds;
     unsigned row_size;         /* of the tiles that it runs in; 0 if unknown */
     bool is_whole_group;       /* for analysis only: its lanes are many sub-groups */

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'open_programs.c',
   'orders.c',
   'steps.c',
 )

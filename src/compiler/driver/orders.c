@@ -6,11 +6,14 @@
 #include "compiler/driver/steps.h"
 #include "compiler/prepare/prepare.h"
 #include <llvm-c/Analysis.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output)
+enum {
+    SMALL_QUICK_SIZE = 4000,
+};
+
+static bool generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output)
 {
     char *error = NULL;
     LLVMMemoryBufferRef buffer = NULL;
@@ -31,31 +34,41 @@ bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_b
     return true;
 }
 
+bool jet_generate_code(const struct jet_kernel *kernel, LLVMCodeGenFileType type, struct jet_bytes *output)
+{
+    /* In little code the good register allocator takes no longer than the fast one, which spills everything.
+     */
+    bool is_small_and_quick = kernel->asked.tier == JET_TIER_QUICK && kernel->traits.size <= SMALL_QUICK_SIZE;
+    jet_llvm_set_option("optimize-regalloc", kernel->optimize || is_small_and_quick ? "true" : "false");
+    jet_llvm_set_option("enable-misched", kernel->optimize ? "true" : "false");
+    return generate_code(kernel->ir, type, output);
+}
+
 bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name)
 {
     LLVMValueRef kernel = LLVMGetNamedFunction(module, kernel_name);
     return !kernel || !jet_has_attribute(kernel, LLVMAttributeFunctionIndex, JET_ATTRIBUTE_OPT_DISABLE);
 }
 
-/* LLVM takes milliseconds to set up a machine, so the last one is kept. Requests come one at a time. */
+/* LLVM takes milliseconds to set up a machine, so the last of each kind is kept. Requests come one at a time.
+ */
 static const struct jet_target *target_for(const struct jet_emit_order *order, bool optimizes,
                                            struct jet_bytes *log)
 {
-    static struct {
+    static struct kept_target {
         struct jet_target target;
         char cpu[sizeof order->cpu];
-        bool optimizes;
-    } last;
+    } kept[2];
 
-    if (last.target.machine && (last.optimizes != optimizes || strcmp(last.cpu, order->cpu) != 0)) {
-        jet_target_finish(&last.target);
-        last.target.machine = NULL;
+    struct kept_target *last = &kept[optimizes];
+    if (last->target.machine && strcmp(last->cpu, order->cpu) != 0) {
+        jet_target_finish(&last->target);
+        last->target.machine = NULL;
     }
-    if (!last.target.machine && !jet_target_init(&last.target, NULL, order->cpu, optimizes, log))
+    if (!last->target.machine && !jet_target_init(&last->target, NULL, order->cpu, optimizes, log))
         return NULL;
-    memcpy(last.cpu, order->cpu, sizeof last.cpu);
-    last.optimizes = optimizes;
-    return &last.target;
+    memcpy(last->cpu, order->cpu, sizeof last->cpu);
+    return &last->target;
 }
 
 static void make_report(struct jet_kernel *kernel, enum jet_product product, struct jet_bytes *output)
@@ -74,7 +87,7 @@ static void make_code(struct jet_kernel *kernel, const struct jet_emit_order *or
         kernel->ir->target = target_for(order, kernel->optimize, &kernel->ir->failure);
         if (kernel->ir->target)
             jet_generate_code(
-                kernel->ir, order->product == JET_PRODUCT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, output);
+                kernel, order->product == JET_PRODUCT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, output);
         return;
     }
     char *text = LLVMPrintModuleToString(kernel->ir->module);
@@ -87,13 +100,15 @@ static void make_variables(struct jet_ir *ir, struct jet_bytes *object)
     LLVMStripModuleDebugInfo(ir->module);
     jet_isolate_variables(ir);
     if (ir->failure.size == 0)
-        jet_generate_code(ir, LLVMObjectFile, object);
+        generate_code(ir, LLVMObjectFile, object);
 }
 
 static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info,
                         const struct jet_emit_order *order, struct jet_bytes *object, struct jet_bytes *log)
 {
-    bool optimizes = info && jet_wants_optimization(module, info->name);
+    enum jet_tier tier =
+        info && jet_wants_optimization(module, info->name) ? order->tier : JET_TIER_OPTIMIZED;
+    bool optimizes = info && jet_wants_optimization(module, info->name) && tier == JET_TIER_OPTIMIZED;
     const struct jet_target *target = target_for(order, optimizes, log);
     if (!target)
         return false;
@@ -105,8 +120,10 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
         .asked = {.info = info,
                   .facts = order->facts,
                   .plan = order->plan,
+                  .tier = tier,
                   .forced_width = order->width,
                   .checked = order->checked},
+        .traits = {.tier = tier},
         .optimize = optimizes,
     };
     if (!info)
@@ -121,9 +138,10 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
     return emitted;
 }
 
-bool jet_carry_out_order(const struct jet_module *module, struct jet_blob order_bytes,
+bool jet_carry_out_order(struct jet_open_program *program, struct jet_blob order_bytes,
                          struct jet_bytes *object, struct jet_bytes *log)
 {
+    const struct jet_module *module = program->module;
     struct jet_emit_order order = {0};
     if (!jet_read_order(order_bytes, &order) ||
         (order.kernel != JET_ORDER_VARIABLES && (uint32_t)order.kernel >= module->kernel_count)) {
@@ -131,18 +149,16 @@ bool jet_carry_out_order(const struct jet_module *module, struct jet_blob order_
         return false;
     }
 
-    LLVMContextRef context = LLVMContextCreate();
-    LLVMContextSetDiscardValueNames(context, order.product != JET_PRODUCT_IR);
     size_t log_size = log->size;
-    jet_log_llvm_errors(context, log);
-    LLVMMemoryBufferRef bitcode =
-        LLVMCreateMemoryBufferWithMemoryRange(module->ir, module->ir_size, "", false);
-    LLVMModuleRef parsed = NULL;
     const struct jet_kernel_info *info =
         order.kernel == JET_ORDER_VARIABLES ? NULL : &module->kernels[order.kernel];
-    bool emitted = !LLVMParseBitcodeInContext2(context, bitcode, &parsed) &&
-                   emit_module(parsed, info, &order, object, log);
-    LLVMDisposeMemoryBuffer(bitcode);
-    LLVMContextDispose(context);
+    LLVMModuleRef copy = jet_copy_from_program(program, info ? info->name : NULL, log);
+    if (!copy)
+        return false;
+    LLVMContextRef context = LLVMGetModuleContext(copy);
+    LLVMContextSetDiscardValueNames(context, order.product != JET_PRODUCT_IR);
+    bool emitted = emit_module(copy, info, &order, object, log);
+    LLVMContextSetDiscardValueNames(context, false);
+    LLVMDisposeModule(copy);
     return emitted && log->size == log_size;
 }

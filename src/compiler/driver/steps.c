@@ -5,6 +5,7 @@
 #include "support/arith.h"
 
 #include "compiler/driver/steps.h"
+#include "compiler/ir/kept.h"
 #include "compiler/lower/lower.h"
 #include "compiler/optimize/optimize.h"
 #include "compiler/prepare/prepare.h"
@@ -26,6 +27,8 @@ static const char region_passes[] =
 static const char entry_passes[] = "lower-expect,sroa,early-cse,simplifycfg,adce," COMBINE
                                    ",loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion),early-cse,"
                                    "simplifycfg,sink";
+
+static const char quick_passes[] = "sroa,instsimplify,simplifycfg,adce";
 
 static bool optimizes(const struct jet_kernel *kernel)
 {
@@ -84,7 +87,7 @@ static void simplify_program(struct jet_kernel *kernel)
     if (kernel->debug.scope)
         return;
     jet_release_volatile_variables(kernel->ir);
-    jet_promote_variables(kernel);
+    jet_promote_variables(kernel, NULL);
     jet_run_module_passes(kernel->ir, "function(instsimplify,simplifycfg)");
 }
 
@@ -94,13 +97,20 @@ static void flatten(struct jet_kernel *kernel)
     jet_remove_attribute(kernel->body, LLVMAttributeFunctionIndex, "optnone");
 }
 
+static void simplify(struct jet_kernel *kernel, LLVMValueRef function)
+{
+    jet_run_passes(kernel->ir, function, unrolling_passes);
+    jet_promote_variables(kernel, function);
+    jet_run_passes(kernel->ir, function, scalar_passes);
+}
+
 static void simplify_body(struct jet_kernel *kernel)
 {
     if (!kernel->found.has_barriers)
         jet_mark_disjoint_parameters(kernel, kernel->body);
-    jet_run_passes(kernel->ir, kernel->body, unrolling_passes);
-    jet_promote_variables(kernel);
-    jet_run_passes(kernel->ir, kernel->body, scalar_passes);
+    simplify(kernel, kernel->body);
+    JET_EACH_VALUE (function, kernel->kept)
+        simplify(kernel, function);
 }
 
 static void split_short_vectors(struct jet_ir *ir, LLVMValueRef function)
@@ -134,13 +144,22 @@ static void make_loops(struct jet_kernel *kernel)
     JET_EACH_FUNCTION (function, kernel->ir->module)
         if (function != kernel->entry && !LLVMIsDeclaration(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
-    jet_run_module_passes(kernel->ir, "globaldce");
+    jet_run_module_passes(kernel->ir, kernel->kept.count ? "globaldce,deadargelim" : "globaldce");
+    kernel->kept.count = 0;
+    JET_EACH_FUNCTION (function, kernel->ir->module)
+        if (jet_is_kept(function))
+            jet_values_add(kernel->ir, &kernel->kept, function);
 }
 
 static void simplify_drivers(struct jet_kernel *kernel)
 {
+    const char *passes = kernel->optimize                       ? entry_passes
+                         : kernel->asked.tier == JET_TIER_QUICK ? quick_passes
+                                                                : "sroa";
     JET_EACH_VALUE (function, kernel->drivers)
-        jet_run_passes(kernel->ir, function, kernel->optimize ? entry_passes : "sroa");
+        jet_run_passes(kernel->ir, function, passes);
+    JET_EACH_VALUE (function, kernel->kept)
+        jet_run_passes(kernel->ir, function, passes);
 }
 
 /* Otherwise wide vectors may be split, and passed differently from how SLEEF takes them. */
@@ -162,6 +181,7 @@ const struct jet_pass jet_passes[] = {
     {"isolate", "plain-answers", ON_ALL(jet_give_plain_answers)},
     {"isolate", "guard-division", ON_ALL(jet_guard_division)},
     {"isolate", "simplify-program", ON_KERNEL(simplify_program)},
+    {"isolate", "relaxed-math", ON_ALL(jet_settle_relaxed_math)},
     {"isolate", "link-builtins", ON_KERNEL(jet_link_builtins)},
     {"isolate", "fix-contraction", ON_ALL(jet_fix_contraction)},
     {"isolate", "sub-groups", ON_KERNEL(jet_prepare_sub_groups)},
@@ -169,7 +189,9 @@ const struct jet_pass jet_passes[] = {
 
     {"flatten", "known-values", ON_KERNEL(jet_put_in_known_values)},
     {"flatten", "keep-variables", ON_KERNEL(jet_keep_variables), .runs_if = is_debugged},
+    {"flatten", "choose-calls", ON_KERNEL(jet_choose_calls)},
     {"flatten", "inline", ON_KERNEL(flatten)},
+    {"flatten", "pass-context", ON_KERNEL(jet_pass_context)},
     {"flatten", "place-constants", ON_KERNEL(jet_place_constants)},
     {"flatten", "order-locks", ON_BODY(jet_order_locks)},
     {"flatten", "far-pointers", ON_BODY(jet_detach_far_pointers), .runs_if = is_unchecked},
@@ -230,10 +252,12 @@ static void run_pass(struct jet_kernel *kernel, const struct jet_pass *pass)
 {
     if (pass->on_kernel) {
         pass->on_kernel(kernel);
-    } else if (pass->scope == JET_SCOPE_BODY) {
-        pass->on_function(kernel->ir, kernel->body);
-    } else if (pass->scope == JET_SCOPE_DRIVERS) {
-        JET_EACH_VALUE (function, kernel->drivers)
+    } else if (pass->scope != JET_SCOPE_ALL) {
+        struct jet_values own =
+            pass->scope == JET_SCOPE_BODY ? (struct jet_values){&kernel->body, 1, 1} : kernel->drivers;
+        JET_EACH_VALUE (function, own)
+            pass->on_function(kernel->ir, function);
+        JET_EACH_VALUE (function, kernel->kept)
             pass->on_function(kernel->ir, function);
     } else {
         JET_EACH_FUNCTION (function, kernel->ir->module)

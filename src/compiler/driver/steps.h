@@ -3,6 +3,7 @@
 
 #include "compiler/kernel/kernel.h"
 
+/* Each takes in the kept functions too. */
 enum jet_scope {
     JET_SCOPE_BODY,
     JET_SCOPE_DRIVERS,
@@ -30,4 +31,4 @@ bool jet_run_kernel_passes(struct jet_kernel *kernel, const struct jet_pass *fir
 
 /* orders.c */
 bool jet_wants_optimization(LLVMModuleRef module, const char *kernel_name);
-bool jet_generate_code(struct jet_ir *ir, LLVMCodeGenFileType type, struct jet_bytes *output);
+bool jet_generate_code(const struct jet_kernel *kernel, LLVMCodeGenFileType type, struct jet_bytes *output);

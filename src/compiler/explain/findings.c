@@ -7,6 +7,7 @@
 #include "compiler/workgroup/barriers.h"
 #include "support/arith.h"
 
+#include "compiler/ir/kept.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,7 +100,7 @@ static bool describe_branch(const struct jet_flow *flow, const struct jet_block 
 static bool describe_call(const struct jet_shapes *shapes, LLVMValueRef call, struct jet_finding *finding)
 {
     LLVMValueRef callee = jet_callee(call);
-    bool is_widened = (LLVMGetIntrinsicID(callee) && !LLVMIsAMemIntrinsic(call)) ||
+    bool is_widened = (LLVMGetIntrinsicID(callee) && !LLVMIsAMemIntrinsic(call)) || jet_is_kept(callee) ||
                       jet_is_sleef_function(callee) || jet_lane_call_kind(callee) ||
                       jet_instruction_events(call, NULL) & JET_HARDWARE_EVENT(BARRIER);
     finding->kind = "call";

@@ -173,3 +173,30 @@ bool jet_is_below(LLVMIntPredicate predicate)
     return predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT ||
            predicate == LLVMIntSLE;
 }
+
+LLVMValueRef jet_global_metadata(LLVMValueRef symbol, unsigned kind)
+{
+    LLVMValueRef node = NULL;
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(symbol, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
+            node = LLVMMetadataAsValue(LLVMGetValueContext(symbol),
+                                       LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
+}
+
+LLVMValueRef jet_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+size_t jet_count_instructions(LLVMValueRef function)
+{
+    size_t count = 0;
+    JET_EACH_BLOCK (block, function)
+        JET_EACH_INSTRUCTION (instruction, block)
+            count++;
+    return count;
+}

@@ -109,6 +109,10 @@ unsigned jet_bits_of(const struct jet_ir *ir, LLVMTypeRef type);
 /* False unless the value is an integer constant of up to 64 bits. */
 bool jet_constant_value(LLVMValueRef value, int64_t *result);
 unsigned jet_parameter_index(LLVMValueRef parameter);
+/* The node of that kind on a function or variable, or NULL. */
+LLVMValueRef jet_global_metadata(LLVMValueRef symbol, unsigned kind);
+LLVMValueRef jet_function_of(LLVMValueRef instruction);
+size_t jet_count_instructions(LLVMValueRef function);
 bool jet_is_below(LLVMIntPredicate predicate);
 
 bool jet_has_attribute(LLVMValueRef function, LLVMAttributeIndex place, const char *name);

@@ -2,6 +2,7 @@ compiler_sources += files(
   'build.c',
   'inspect.c',
   'ir.c',
+  'kept.c',
   'sleef_calls.c',
   'source_lines.c',
 )

@@ -66,6 +66,7 @@ struct jet_asked {
     const struct jet_kernel_info *info;
     struct jet_launch_facts facts;
     struct jet_plan plan;
+    enum jet_tier tier;
     unsigned forced_width;
     bool checked;
 };
@@ -108,6 +109,8 @@ struct jet_kernel {
     LLVMValueRef original;             /* keep-one-kernel; until it is inlined */
     LLVMValueRef body;                 /* create-body */
     struct jet_values local_variables; /* create-body; they are globals until the body is flat */
+    struct jet_values kept;            /* pass-context; see ir/kept.h */
+    struct jet_map *wide_versions;     /* choose-lanes; those of kept functions, if there are lanes */
     struct jet_region *regions;        /* split-at-barriers */
     unsigned region_count;
     unsigned scattered_count;  /* copies, which follow the regions */

@@ -1,4 +1,5 @@
 /* Sum the hardware events of instructions for each argument, each region and the kernel. */
+#include "compiler/ir/kept.h"
 #include "compiler/kernel/kernel.h"
 
 static const jet_events LANES_APART = JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER);
@@ -24,6 +25,9 @@ static void add_to_arguments(struct jet_kernel *kernel, LLVMValueRef function,
     jet_events anywhere = 0;
     struct jet_values instructions = jet_instructions(kernel->ir, function);
     JET_EACH_VALUE (instruction, instructions) {
+        /* It may find any buffer through a pointer in memory. */
+        if (jet_is_kept(jet_callee(instruction)) && kernel->found.pointers_escape)
+            anywhere |= jet_call_summary(jet_callee(instruction)).events;
         for (unsigned k = 0; k < (unsigned)LLVMGetNumOperands(instruction); k++) {
             LLVMValueRef pointer = LLVMGetOperand(instruction, k);
             jet_events events =

@@ -15,12 +15,16 @@ class Declarer final : public ValueMaterializer
     Module &module;
 
   public:
+    SmallVector<GlobalValue *> declared;
+
     explicit Declarer(Module &module) : module(module)
     {
     }
 
     Value *materialize(Value *value) override
     {
+        if (auto *symbol = dyn_cast<GlobalObject>(value))
+            declared.push_back(symbol);
         if (auto *function = dyn_cast<Function>(value)) {
             Function *copy = Function::Create(function->getFunctionType(), GlobalValue::ExternalLinkage,
                                               function->getName(), module);
@@ -89,6 +93,23 @@ void change_signature(Function &function, FunctionType *type)
     function.eraseFromParent();
 }
 
+GlobalObject *copy_definition(Value *definition, ValueToValueMapTy &copies, Declarer &declarer)
+{
+    auto *copy = cast<GlobalObject>(MapValue(definition, copies, RF_None, nullptr, &declarer));
+    if (auto *variable = dyn_cast<GlobalVariable>(definition)) {
+        cast<GlobalVariable>(copy)->setInitializer(
+            MapValue(variable->getInitializer(), copies, RF_None, nullptr, &declarer));
+        return copy;
+    }
+    auto *function = cast<Function>(definition);
+    for (auto [before, after] : zip(function->args(), cast<Function>(copy)->args()))
+        copies[&before] = &after;
+    SmallVector<ReturnInst *> returns;
+    CloneFunctionInto(cast<Function>(copy), function, copies, CloneFunctionChangeType::ClonedModule, returns,
+                      "", nullptr, nullptr, &declarer);
+    return copy;
+}
+
 } // namespace
 
 struct jet_linker : Linker {
@@ -116,21 +137,34 @@ LLVMModuleRef jet_extract_definitions(const LLVMValueRef *definitions, size_t co
     auto *module = new Module("", unwrap(definitions[0])->getContext());
     Declarer declarer(*module);
     ValueToValueMapTy copies;
-    for (LLVMValueRef definition : ArrayRef(definitions, count)) {
-        Value *copy = MapValue(unwrap(definition), copies, RF_None, nullptr, &declarer);
-        if (auto *variable = dyn_cast<GlobalVariable>(unwrap(definition))) {
-            cast<GlobalVariable>(copy)->setInitializer(
-                MapValue(variable->getInitializer(), copies, RF_None, nullptr, &declarer));
-            continue;
-        }
-        auto *function = unwrap<Function>(definition);
-        for (auto [before, after] : zip(function->args(), cast<Function>(copy)->args()))
-            copies[&before] = &after;
-        SmallVector<ReturnInst *> returns;
-        CloneFunctionInto(cast<Function>(copy), function, copies, CloneFunctionChangeType::ClonedModule,
-                          returns, "", nullptr, nullptr, &declarer);
-    }
+    for (LLVMValueRef definition : ArrayRef(definitions, count))
+        copy_definition(unwrap(definition), copies, declarer);
     return wrap(module);
+}
+
+LLVMModuleRef jet_copy_reachable(LLVMValueRef function)
+{
+    const Module &source = *unwrap<Function>(function)->getParent();
+    auto module = std::make_unique<Module>("", source.getContext());
+    module->setTargetTriple(source.getTargetTriple());
+    module->setDataLayout(source.getDataLayout());
+    Declarer declarer(*module);
+    ValueToValueMapTy copies;
+    MapValue(unwrap(function), copies, RF_None, nullptr, &declarer);
+    while (!declarer.declared.empty()) {
+        GlobalValue *symbol = declarer.declared.pop_back_val();
+        if (Error error = symbol->materialize()) {
+            source.getContext().emitError(toString(std::move(error)));
+            return nullptr;
+        }
+        if (symbol->isDeclaration())
+            continue;
+        GlobalObject *copy = copy_definition(symbol, copies, declarer);
+        copy->setLinkage(symbol->getLinkage());
+        if (auto *variable = dyn_cast<GlobalVariable>(symbol))
+            copy->copyMetadata(variable, 0);
+    }
+    return wrap(module.release());
 }
 
 void jet_replace_target_types(LLVMModuleRef module, LLVMTypeRef replacement)

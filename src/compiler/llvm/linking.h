@@ -19,6 +19,10 @@ void jet_linker_destroy(struct jet_linker *linker);
 /* A new module with copies of these functions and variables, and declarations of what they use. */
 LLVMModuleRef jet_extract_definitions(const LLVMValueRef *definitions, size_t count);
 
+/* A new module with copies of the function and all that it uses, which are read if need be. NULL on failure.
+ */
+LLVMModuleRef jet_copy_reachable(LLVMValueRef function);
+
 /* Replaces every target("...") type in the module's functions. */
 void jet_replace_target_types(LLVMModuleRef module, LLVMTypeRef replacement);
 

@@ -21,6 +21,9 @@ struct jet_llvm_block {
 size_t jet_llvm_describe_blocks(LLVMValueRef function, struct jet_llvm_block *blocks);
 bool jet_llvm_is_irreducible(LLVMValueRef function);
 
+/* Changes one of LLVM's command-line options, which LLVM-C can set only once. */
+void jet_llvm_set_option(const char *name, const char *value);
+
 bool jet_llvm_knows_cpu(LLVMTargetRef architecture, const char *triple, const char *cpu);
 /* `features` reads like "+avx2,+fma". */
 bool jet_llvm_has_features(LLVMTargetMachineRef machine, const char *features);

@@ -9,6 +9,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -115,4 +116,11 @@ void jet_llvm_lower_atomic(LLVMValueRef instruction)
         lowerAtomicCmpXchgInst(exchange);
     else
         lowerAtomicRMWInst(unwrap<AtomicRMWInst>(instruction));
+}
+
+void jet_llvm_set_option(const char *name, const char *value)
+{
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    option->reset();
+    option->addOccurrence(0, name, value);
 }

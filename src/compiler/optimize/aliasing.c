@@ -57,11 +57,20 @@ static bool synchronizes(LLVMValueRef instruction)
            LLVMGetOrdering(instruction) != LLVMAtomicOrderingMonotonic;
 }
 
+static bool lets_pointers_escape(LLVMValueRef function)
+{
+    JET_EACH_BLOCK (block, function)
+        JET_EACH_INSTRUCTION (instruction, block)
+            if (hides_pointer(instruction) || synchronizes(instruction))
+                return true;
+    return false;
+}
+
 void jet_find_escapes(struct jet_kernel *kernel)
 {
-    JET_EACH_BLOCK (block, kernel->body)
-        JET_EACH_INSTRUCTION (instruction, block)
-            kernel->found.pointers_escape |= hides_pointer(instruction) || synchronizes(instruction);
+    kernel->found.pointers_escape |= lets_pointers_escape(kernel->body);
+    JET_EACH_VALUE (function, kernel->kept)
+        kernel->found.pointers_escape |= lets_pointers_escape(function);
 }
 
 /* Arguments that overlap are no trouble while all of them are only read. */

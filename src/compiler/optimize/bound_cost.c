@@ -1,12 +1,16 @@
 /*
  * Count the instructions that a work-item runs at most, for telling launches that are sure to be short.
  *
- * Leaves: traits.bounded_cost, unless the body has a loop or a call.
+ * Leaves: traits.size, and traits.bounded_cost unless the body has a loop or a call.
  */
 #include "compiler/optimize/optimize.h"
 
 void jet_bound_cost(struct jet_kernel *kernel)
 {
+    kernel->traits.size = (uint32_t)jet_count_instructions(kernel->body);
+    JET_EACH_VALUE (function, kernel->kept)
+        kernel->traits.size += (uint32_t)jet_count_instructions(function);
+
     struct jet_flow flow;
     jet_flow_init(kernel->ir, &flow, kernel->body);
     uint32_t cost = 0;

@@ -10,6 +10,7 @@
 #include "compiler/analysis/objects.h"
 #include "support/arith.h"
 
+#include "compiler/ir/kept.h"
 #include "compiler/prepare/prepare.h"
 #include <string.h>
 
@@ -28,6 +29,13 @@ static bool is_address_seen(struct jet_ir *ir, LLVMValueRef pointer, struct jet_
             LLVMValueRef object = jet_find_object(LLVMGetOperand(user, 0));
             if (!object || object != jet_find_object(LLVMGetOperand(user, 1)))
                 return true;
+        } else if (jet_is_kept(jet_callee(user))) {
+            for (unsigned i = 0; i < LLVMGetNumArgOperands(user); i++) {
+                LLVMValueRef parameter = LLVMGetParam(jet_callee(user), i);
+                if (LLVMGetOperand(user, i) == pointer && !jet_map_get(derived, parameter) &&
+                    is_address_seen(ir, parameter, derived))
+                    return true;
+            }
         } else if (opcode != LLVMLoad && opcode != LLVMCall) {
             return true;
         }

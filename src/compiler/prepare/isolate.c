@@ -4,6 +4,8 @@
  * Each kernel is compiled apart, so the program's global variables live in an object of their own, and
  * kernels import them by number. The program's functions lose their names, which may be those of the C
  * library.
+ *
+ * Needs: the numbers that jet_number_variables gave in the whole program.
  */
 #include "compiler/library/builtins.h"
 
@@ -57,19 +59,46 @@ static bool has_identity(LLVMValueRef constant)
     return LLVMGetUnnamedAddress(constant) != LLVMGlobalUnnamedAddr || is_part_of_initializer(constant);
 }
 
+static unsigned number_kind(LLVMValueRef variable)
+{
+    static const char name[] = "jet.number";
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(variable), name, strlen(name));
+}
+
+void jet_number_variables(LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    unsigned count = 0;
+    for (LLVMValueRef each = LLVMGetFirstGlobal(module); each; each = LLVMGetNextGlobal(each)) {
+        unsigned space = jet_space_of(each);
+        if (LLVMIsDeclaration(each) || LLVMGetLinkage(each) == LLVMAppendingLinkage ||
+            (space != JET_PORTABLE_GLOBAL && (space != JET_PORTABLE_CONSTANT || !has_identity(each))))
+            continue;
+        LLVMMetadataRef number =
+            LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), count++, false));
+        LLVMGlobalSetMetadata(each, number_kind(each), LLVMMDNodeInContext2(context, &number, 1));
+    }
+}
+
+/* -1 for any other symbol. */
+static int64_t number_of(LLVMValueRef symbol)
+{
+    int64_t number = -1;
+    LLVMValueRef node =
+        LLVMIsAGlobalVariable(symbol) ? jet_global_metadata(symbol, number_kind(symbol)) : NULL;
+    if (node)
+        jet_constant_value(LLVMGetOperand(node, 0), &number);
+    return number;
+}
+
 /* Leaves only `root`, if any, and the defined variables visible, and drops what they do not use. */
 static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variables)
 {
     struct jet_values variables = {0};
     struct jet_values others = {0};
-    for (LLVMValueRef symbol = jet_first_symbol(ir->module); symbol; symbol = jet_next_symbol(symbol)) {
-        unsigned space = LLVMIsAGlobalVariable(symbol) ? jet_space_of(symbol) : JET_PORTABLE_PRIVATE;
-        bool is_variable =
-            LLVMGetLinkage(symbol) != LLVMAppendingLinkage &&
-            (space == JET_PORTABLE_GLOBAL || (space == JET_PORTABLE_CONSTANT && has_identity(symbol)));
+    for (LLVMValueRef symbol = jet_first_symbol(ir->module); symbol; symbol = jet_next_symbol(symbol))
         if (!LLVMIsDeclaration(symbol))
-            jet_values_add(ir, is_variable ? &variables : &others, symbol);
-    }
+            jet_values_add(ir, number_of(symbol) >= 0 ? &variables : &others, symbol);
 
     JET_EACH_VALUE (symbol, others) {
         if (LLVMGetLinkage(symbol) == LLVMAppendingLinkage)
@@ -77,13 +106,14 @@ static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variable
         else
             make_internal(symbol);
     }
-    for (unsigned i = 0; i < variables.count; i++) {
-        if (define_variables || jet_space_of(variables.items[i]) == JET_PORTABLE_GLOBAL) {
-            share_variable(ir, variables.items[i], i, define_variables);
+    JET_EACH_VALUE (variable, variables) {
+        unsigned number = (unsigned)number_of(variable);
+        if (define_variables || jet_space_of(variable) == JET_PORTABLE_GLOBAL) {
+            share_variable(ir, variable, number, define_variables);
         } else {
             /* Until jet_place_constants decides. */
-            make_internal(variables.items[i]);
-            name_variable(variables.items[i], i);
+            make_internal(variable);
+            name_variable(variable, number);
         }
     }
     if (root)
@@ -121,6 +151,9 @@ void jet_isolate_kernel(struct jet_kernel *kernel)
     JET_EACH_FUNCTION (function, ir->module) {
         if (LLVMIsDeclaration(function))
             continue;
+        /* From here on, noinline marks the builtins that are staged or rare. */
+        if (jet_has_attribute(function, LLVMAttributeFunctionIndex, "noinline"))
+            jet_add_attribute(ir, function, LLVMAttributeFunctionIndex, JET_ATTRIBUTE_WANTS_CALLS);
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
         jet_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
     }

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'choose_calls.c',
   'constant_tables.c',
   'fix_contraction.c',
   'flatten.c',
@@ -7,10 +8,13 @@ compiler_sources += files(
   'kernel_body.c',
   'lower_printf.c',
   'order_locks.c',
+  'pass_context.c',
   'plain_answers.c',
   'pointer_distances.c',
   'primitives.c',
   'promote_variables.c',
+  'recursion.c',
+  'relaxed_math.c',
   'sub_groups.c',
   'volatile_variables.c',
 )

@@ -1,11 +1,12 @@
 /*
  * Replace the calls that builtins/primitives.h declares with launch facts or the body's parameters.
  *
- * Needs:  the calls to be in the body.
+ * Needs:  the calls to be in the body, or those about the work-item in a kept function with its context.
  * Leaves: barriers, and whether the kernel can tell its groups apart.
  */
 #include "support/arith.h"
 
+#include "compiler/ir/kept.h"
 #include "compiler/prepare/prepare.h"
 #include <stddef.h>
 
@@ -100,6 +101,12 @@ static bool merges_groups(const struct jet_kernel *kernel)
            size[1] < lanes && size[2] < lanes;
 }
 
+/* Of the body or the kept function that the builder is in. */
+static LLVMValueRef fixed_parameter(const struct jet_kernel *kernel, unsigned parameter)
+{
+    return LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(kernel->ir->builder)), parameter);
+}
+
 static LLVMValueRef build_narrow(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
 {
     return LLVMBuildTrunc(kernel->ir->builder, jet_build_parameter(kernel, parameter, dimension),
@@ -110,7 +117,7 @@ static LLVMValueRef build_narrow(struct jet_kernel *kernel, unsigned parameter, 
 static LLVMValueRef build_unfolded_id(struct jet_kernel *kernel, unsigned parameter, unsigned dimension)
 {
     LLVMBuilderRef builder = kernel->ir->builder;
-    LLVMValueRef id = LLVMGetParam(kernel->body, JET_LOCAL_ID);
+    LLVMValueRef id = fixed_parameter(kernel, JET_LOCAL_ID);
     for (unsigned d = 0; d < dimension; d++)
         id = LLVMBuildUDiv(builder, id, build_narrow(kernel, JET_LOCAL_SIZE, d), "");
     id = LLVMBuildURem(builder, id, build_narrow(kernel, JET_LOCAL_SIZE, dimension), "");
@@ -131,9 +138,9 @@ LLVMValueRef jet_build_parameter(struct jet_kernel *kernel, unsigned parameter, 
         return jet_i64(ir, known);
     if (kernel->found.is_linear && parameter < JET_GROUP_ID)
         return build_unfolded_id(kernel, parameter, dimension);
-    LLVMValueRef value = LLVMGetParam(kernel->body, parameter + dimension);
+    LLVMValueRef value = fixed_parameter(kernel, parameter + dimension);
     if (merges_groups(kernel) && (parameter == JET_LOCAL_ID || parameter == JET_GROUP_ID)) {
-        LLVMValueRef id = LLVMGetParam(kernel->body, JET_GLOBAL_ID + dimension);
+        LLVMValueRef id = fixed_parameter(kernel, JET_GLOBAL_ID + dimension);
         value = LLVMBuildBinOp(ir->builder, parameter == JET_LOCAL_ID ? LLVMURem : LLVMUDiv, id,
                                jet_constant(LLVMTypeOf(id), kernel->asked.facts.local_size[dimension]), "");
     }
@@ -166,7 +173,7 @@ static LLVMValueRef lower_sub_group_width(struct jet_kernel *kernel, LLVMValueRe
 static LLVMValueRef lower_sub_group_lane(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
 {
     LLVMBuilderRef builder = kernel->ir->builder;
-    LLVMValueRef id = LLVMGetParam(kernel->body, parameter);
+    LLVMValueRef id = fixed_parameter(kernel, parameter);
     if (!kernel->found.in_lock_step) {
         kernel->traits.any_local_size = false;
         id = build_narrow(kernel, JET_LOCAL_ID, 2);
@@ -180,12 +187,12 @@ static LLVMValueRef lower_sub_group_lane(struct jet_kernel *kernel, LLVMValueRef
 static LLVMValueRef lower_to_parameter(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
 {
     (void)call;
-    return LLVMGetParam(kernel->body, parameter);
+    return fixed_parameter(kernel, parameter);
 }
 
 static LLVMValueRef launch_field(struct jet_kernel *kernel, size_t offset)
 {
-    LLVMValueRef launch = LLVMGetParam(kernel->body, JET_LAUNCH);
+    LLVMValueRef launch = fixed_parameter(kernel, JET_LAUNCH);
     return jet_build_load(kernel->ir, kernel->ir->i64, jet_build_step(kernel->ir, launch, (int64_t)offset),
                           8);
 }
@@ -214,7 +221,8 @@ static void lower_all(struct jet_kernel *kernel, const struct primitive *primiti
                 continue;
             struct jet_values calls = jet_users(ir, function);
             JET_EACH_VALUE (call, calls) {
-                if (body_only && LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) != kernel->body)
+                LLVMValueRef caller = jet_function_of(call);
+                if (body_only && caller != kernel->body && !jet_is_kept(caller))
                     continue;
                 LLVMPositionBuilderBefore(ir->builder, call);
                 jet_replace(call, primitives[i].lower(kernel, call, primitives[i].parameter));

@@ -61,10 +61,10 @@ static void set_unset_values(const struct jet_kernel *kernel, LLVMValueRef funct
     }
 }
 
-void jet_promote_variables(const struct jet_kernel *kernel)
+void jet_promote_variables(const struct jet_kernel *kernel, LLVMValueRef function)
 {
-    jet_run_passes(kernel->ir, kernel->body, kernel->body ? "sroa" : "function(sroa)");
-    JET_EACH_FUNCTION (function, kernel->ir->module)
-        if (!kernel->body || function == kernel->body)
-            set_unset_values(kernel, function);
+    jet_run_passes(kernel->ir, function, function ? "sroa" : "function(sroa)");
+    JET_EACH_FUNCTION (each, kernel->ir->module)
+        if (!function || each == function)
+            set_unset_values(kernel, each);
 }

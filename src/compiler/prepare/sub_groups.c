@@ -22,15 +22,9 @@ static unsigned sub_group_size(const struct jet_ir *ir, LLVMValueRef kernel)
     static const char name[] = JET_REQUIRED_SUB_GROUP_SIZE;
     unsigned kind = LLVMGetMDKindIDInContext(ir->context, name, strlen(name));
     int64_t size = JET_DEFAULT_SUB_GROUP_SIZE;
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind)
-            continue;
-        LLVMValueRef node = LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMValueRef node = jet_global_metadata(kernel, kind);
+    if (node)
         jet_constant_value(LLVMGetOperand(node, 0), &size);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
     return (unsigned)size;
 }
 

@@ -40,6 +40,13 @@ static bool read_include(const char *path, struct jet_clang_file *file)
     return !answer.failed;
 }
 
+static void read_program(struct jet_bytes *binary)
+{
+    if (!jet_message_send(SOCKET, JET_MESSAGE_READ_PROGRAM, &(struct jet_bytes){0}) ||
+        jet_message_receive(SOCKET, binary) != JET_MESSAGE_PROGRAM)
+        errx(EXIT_FAILURE, "cannot get the program from the host");
+}
+
 static bool serve_request(void)
 {
     struct jet_bytes request = {0};
@@ -51,7 +58,8 @@ static bool serve_request(void)
     jet_guard_request();
     struct jet_bytes output = {0};
     struct jet_bytes log = {0};
-    bool succeeded = jet_answer_request(kind, jet_reader_of(&request), read_include, &output, &log);
+    bool succeeded = jet_answer_request(kind, jet_reader_of(&request),
+                                        &(struct jet_host){read_include, read_program}, &output, &log);
     jet_write_blob(&reply, log.data, log.size);
     if (succeeded)
         jet_write_blob(&reply, output.data, output.size);

@@ -6,6 +6,7 @@
 #include "support/clock.h"
 
 #include "compiler/driver/steps.h"
+#include "compiler/prepare/prepare.h"
 #include <fnmatch.h>
 #include <getopt.h>
 #include <llvm-c/Analysis.h>
@@ -38,6 +39,7 @@ static const char usage[] =
     "  --dimensions=N              of the launch; 1 by default\n"
     "  --local-size=X[,Y[,Z]]      of the launch; unknown by default\n"
     "  --with-plan=PLAN            as with JETCL_PLAN\n"
+    "  --quick                     the code of the quick tier\n"
     "  --check                     as with JETCL_CHECK\n"
     "  --no-facts                  allow for offsets, large ids, and large or overlapping buffers\n";
 
@@ -46,7 +48,7 @@ static struct {
     struct jet_plan given_plan;
     unsigned width, rows, dimensions;
     uint16_t local_size[3];
-    int list, times, plan, partial, no_facts, check;
+    int list, times, quick, plan, partial, no_facts, check;
 } settings = {.cpu = "", .costs = "", .rows = 1, .dimensions = 1};
 
 static void print_and_free(char *text)
@@ -184,7 +186,7 @@ static void print_times(struct jet_kernel *kernel)
     }
     struct jet_bytes object = {0};
     uint64_t start = jet_clock_ns();
-    jet_generate_code(kernel->ir, LLVMObjectFile, &object);
+    jet_generate_code(kernel, LLVMObjectFile, &object);
     print_time("code generation", start);
     jet_bytes_free(&object);
 }
@@ -204,7 +206,7 @@ static void print_assembly(struct jet_kernel *kernel)
 {
     struct jet_bytes assembly = {0};
     if (jet_run_kernel_passes(kernel, jet_passes, jet_find_pass("lower")) &&
-        jet_generate_code(kernel->ir, LLVMAssemblyFile, &assembly))
+        jet_generate_code(kernel, LLVMAssemblyFile, &assembly))
         fputs(jet_bytes_text(&assembly), stdout);
     jet_bytes_free(&assembly);
 }
@@ -216,9 +218,10 @@ static void compile_kernel(struct jet_ir *ir, const struct jet_kernel_info *info
         .asked = {.info = info,
                   .facts = jet_usual_facts(settings.dimensions, settings.local_size),
                   .plan = settings.given_plan,
+                  .tier = settings.quick ? JET_TIER_QUICK : JET_TIER_OPTIMIZED,
                   .forced_width = settings.width,
                   .checked = settings.check},
-        .optimize = jet_wants_optimization(ir->module, info->name),
+        .optimize = !settings.quick && jet_wants_optimization(ir->module, info->name),
     };
     if (settings.no_facts) {
         struct jet_launch_facts none = {0};
@@ -296,7 +299,7 @@ static bool process(const char *path, struct jet_bytes *log)
     if (!is_ir)
         module = read_source(context, text, &described, log);
     struct jet_target target;
-    if (!module || !jet_target_init(&target, settings.triple, settings.cpu, true, log))
+    if (!module || !jet_target_init(&target, settings.triple, settings.cpu, !settings.quick, log))
         return false;
     if (!jet_change_costs(&target.costs, settings.costs)) {
         jet_bytes_printf(log, "'%s' are no costs\n", settings.costs);
@@ -304,6 +307,7 @@ static bool process(const char *path, struct jet_bytes *log)
     }
 
     LLVMContextSetDiscardValueNames(context, false);
+    jet_number_variables(module);
     if (!described)
         return transform(module, &target, NULL, log);
 
@@ -360,6 +364,7 @@ static bool parse_arguments(int count, char **arguments)
         {"costs", required_argument, NULL, 'C'},
         {"without", required_argument, NULL, 'W'},
         {"list", no_argument, &settings.list, true},
+        {"quick", no_argument, &settings.quick, true},
         {"times", no_argument, &settings.times, true},
         {"plan", no_argument, &settings.plan, true},
         {"partial", no_argument, &settings.partial, true},

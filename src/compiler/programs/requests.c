@@ -2,19 +2,22 @@
 
 #include "compiler/driver/orders.h"
 #include "compiler/ir/portable.h"
+#include "compiler/prepare/prepare.h"
 #include "compiler/programs/guard.h"
 #include "compiler/spirv/spirv.h"
 
-static bool emit(struct jet_reader *request, struct jet_bytes *object, struct jet_bytes *log)
+static bool emit(struct jet_reader *request, const struct jet_host *host, struct jet_bytes *object,
+                 struct jet_bytes *log)
 {
     struct jet_blob order = jet_read_blob(request);
-    struct jet_blob binary = jet_read_blob(request);
-    struct jet_module *module;
-    if (jet_module_open(binary.data, binary.size, &module, log) != CL_SUCCESS)
-        return false;
-    bool emitted = jet_carry_out_order(module, order, object, log);
-    jet_module_destroy(module);
-    return emitted;
+    struct jet_open_program *program = jet_find_open_program(jet_read_digest(request));
+    if (!program) {
+        struct jet_bytes binary = {0};
+        host->read_program(&binary);
+        program = jet_open_program(&binary, log);
+        jet_bytes_free(&binary);
+    }
+    return program && jet_carry_out_order(program, order, object, log);
 }
 
 static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, struct jet_reader *request,
@@ -39,6 +42,7 @@ static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, stru
 static bool finish_program(LLVMModuleRef module, enum jet_message kind, const struct jet_options *options,
                            struct jet_bytes *binary, struct jet_bytes *log)
 {
+    jet_turn_recursion_into_loops(module);
     if (kind == JET_MESSAGE_COMPILE)
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, binary, log);
     if (options->flags & JET_OPTION_CREATE_LIBRARY)
@@ -47,11 +51,11 @@ static bool finish_program(LLVMModuleRef module, enum jet_message kind, const st
            jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, binary, log);
 }
 
-bool jet_answer_request(enum jet_message kind, struct jet_reader request, jet_include_reader *read_include,
+bool jet_answer_request(enum jet_message kind, struct jet_reader request, const struct jet_host *host,
                         struct jet_bytes *output, struct jet_bytes *log)
 {
     if (kind == JET_MESSAGE_EMIT)
-        return emit(&request, output, log);
+        return emit(&request, host, output, log);
     if (kind == JET_MESSAGE_VALIDATE)
         return jet_spirv_validate(jet_read_blob(&request), log);
 
@@ -63,7 +67,7 @@ bool jet_answer_request(enum jet_message kind, struct jet_reader request, jet_in
         jet_log_llvm_errors(context, log);
         LLVMModuleRef module = stage == JET_STAGE_LINK
                                    ? jet_frontend_link(context, &request, log)
-                                   : compile(context, kind, &request, &options, read_include, log);
+                                   : compile(context, kind, &request, &options, host->read_include, log);
         if (module && stage == JET_STAGE_LINK)
             jet_spirv_mend_linked_calls(module);
         answered = module && finish_program(module, kind, &options, output, log);

@@ -21,6 +21,8 @@
     X(chase, 30)                                                                                             \
     /* For vectors so long that two of them, with a register for each element, leave none free. */           \
     X(spill_factor, 1.5)                                                                                     \
+    /* For a vector that runs a kept function, against one work-item. */                                     \
+    X(wide_call_factor, 2)                                                                                   \
     /* These four are per lane. */                                                                           \
     X(strided, 0.75)                                                                                         \
     X(gather, 1.25)                                                                                          \

@@ -187,6 +187,8 @@ static void choose_lanes(struct jet_kernel *kernel)
 void jet_choose_lanes(struct jet_kernel *kernel)
 {
     choose_lanes(kernel);
+    if (kernel->traits.lanes > 1)
+        kernel->wide_versions = JET_NEW(kernel->ir, struct jet_map, 1);
     struct jet_plan *plan = &kernel->traits.plan;
     plan->lanes = (uint8_t)kernel->traits.lanes;
     plan->dimension = (uint8_t)kernel->traits.lane_dimension;

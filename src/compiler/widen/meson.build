@@ -1,6 +1,7 @@
 compiler_sources += files(
   'apart.c',
   'atomics.c',
+  'calls.c',
   'dense.c',
   'lane_addresses.c',
   'lane_calls.c',

@@ -6,6 +6,7 @@
 #include "compiler/analysis/lane_calls.h"
 #include "compiler/widen/widener.h"
 
+#include "compiler/ir/kept.h"
 #include <llvm-c/DebugInfo.h>
 
 enum {
@@ -30,12 +31,19 @@ struct control {
 
 static void widen_parameters(struct jet_widener *w, LLVMValueRef function)
 {
+    unsigned taken = 0;
     for (unsigned i = 0; i < LLVMCountParams(w->shapes->function); i++) {
         const struct jet_seed *seed = &w->shapes->bundle.seeds[i];
         LLVMValueRef original = LLVMGetParam(w->shapes->function, i);
-        LLVMValueRef first = LLVMGetParam(function, i);
+        if (seed->varying) {
+            struct jet_wide *wide = jet_wide_create(w, original);
+            for (unsigned k = 0; k < wide->components; k++)
+                wide->vectors[k] = LLVMGetParam(function, taken++);
+            continue;
+        }
+        LLVMValueRef first = LLVMGetParam(function, taken++);
         if (jet_has_attribute(w->shapes->function, i + 1, "noalias"))
-            jet_add_attribute(w->ir, function, i + 1, "noalias");
+            jet_add_attribute(w->ir, function, taken, "noalias");
         if (!LLVMGetFirstUse(original))
             continue;
         struct jet_wide *wide = jet_wide_create(w, original);
@@ -174,6 +182,20 @@ static void widen_divergent_branch(struct control *c, int index, LLVMValueRef co
         LLVMBuildBr(w->builder, forward);
 }
 
+static void widen_return(struct jet_widener *w, LLVMValueRef terminator)
+{
+    if (LLVMGetNumOperands(terminator) == 0) {
+        LLVMBuildRetVoid(w->builder);
+        return;
+    }
+    LLVMValueRef value = LLVMGetOperand(terminator, 0);
+    unsigned count = jet_component_count(LLVMTypeOf(value));
+    LLVMValueRef components[count];
+    for (unsigned k = 0; k < count; k++)
+        components[k] = jet_vector(w, value, 0, k);
+    LLVMBuildAggregateRet(w->builder, components, count);
+}
+
 static void widen_terminator(struct control *c, int index)
 {
     struct jet_widener *w = &c->widener;
@@ -187,7 +209,7 @@ static void widen_terminator(struct control *c, int index)
         if (block->masked)
             LLVMBuildBr(w->builder, c->blocks[block->skip_to].start);
         else
-            LLVMBuildRetVoid(w->builder);
+            widen_return(w, terminator);
         return;
     }
     if (block->divergent) {
@@ -280,6 +302,8 @@ static void widen_block(struct control *c, int index)
             jet_widen_access(&c->widener, instruction);
         else if (jet_lane_call_kind(jet_callee(instruction)))
             jet_widen_lane_call(&c->widener, instruction);
+        else if (jet_is_kept(jet_callee(instruction)) && c->widener.shapes->bundle.wide_versions)
+            jet_widen_kept_call(&c->widener, instruction);
         else
             jet_widen_operation(&c->widener, instruction);
     }
@@ -344,9 +368,11 @@ LLVMValueRef jet_widen(const struct jet_shapes *shapes, const char *suffix)
 {
     struct jet_ir *ir = shapes->ir;
     const struct jet_bundle *bundle = &shapes->bundle;
-    LLVMValueRef function = jet_begin_function_like(ir, shapes->function, ir->nothing, suffix);
+    LLVMValueRef function = bundle->is_callee
+                                ? jet_begin_wide_version(shapes)
+                                : jet_begin_function_like(ir, shapes->function, ir->nothing, suffix);
     if (!has_splittable_types(shapes)) {
-        LLVMBuildRetVoid(ir->builder);
+        LLVMBuildUnreachable(ir->builder);
         return function;
     }
 
@@ -366,7 +392,10 @@ LLVMValueRef jet_widen(const struct jet_shapes *shapes, const char *suffix)
 
     widen_parameters(w, function);
     LLVMValueRef entry_mask = NULL;
-    if (bundle->partial) {
+    if (bundle->is_callee) {
+        entry_mask = LLVMGetLastParam(function);
+        c.entry_mask = &entry_mask;
+    } else if (bundle->partial) {
         LLVMValueRef count = jet_build_splat(ir, LLVMGetLastParam(function), w->lanes);
         entry_mask = LLVMBuildICmp(ir->builder, LLVMIntSLT, jet_lane_steps(w, ir->i32, 0, 1), count, "mask");
         c.entry_mask = &entry_mask;

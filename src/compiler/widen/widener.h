@@ -55,6 +55,11 @@ void jet_widen_operation(struct jet_widener *w, LLVMValueRef instruction);
 /* Runs the instruction once for each lane that is on, in order. */
 void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
 
+/* calls.c. A wide version takes a vector for each component of a varying parameter, and then the mask. It
+ * returns a struct of the result's components. */
+void jet_widen_kept_call(struct jet_widener *w, LLVMValueRef call);
+LLVMValueRef jet_begin_wide_version(const struct jet_shapes *shapes);
+
 /* lane_calls.c */
 void jet_widen_lane_call(struct jet_widener *w, LLVMValueRef call);
 

@@ -22,6 +22,7 @@ enum {
 
 struct variable {
     struct jet_kernel *kernel;
+    LLVMValueRef function;
     unsigned narrowest; /* of the elements that are accessed, in bytes */
     unsigned widest;
     unsigned word;
@@ -151,7 +152,7 @@ static LLVMValueRef piece_address(const struct variable *variable, LLVMValueRef 
 {
     struct jet_ir *ir = variable->kernel->ir;
     LLVMValueRef address =
-        jet_build_private_address(variable->kernel, variable->kernel->body, variable->place, variable->word);
+        jet_build_private_address(variable->kernel, variable->function, variable->place, variable->word);
     if (size < variable->word) {
         LLVMValueRef within = LLVMBuildAnd(ir->builder, offset, jet_i64(ir, variable->word - 1), "");
         address = jet_build_offset(ir, address, within);
@@ -233,7 +234,8 @@ static void place_variable(struct jet_kernel *kernel, LLVMValueRef alloca)
         return;
     }
     uint64_t size = jet_size_of(ir, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
-    struct variable variable = {.kernel = kernel, .narrowest = 8, .widest = 1};
+    struct variable variable = {
+        .kernel = kernel, .function = jet_function_of(alloca), .narrowest = 8, .widest = 1};
     if (kernel->traits.lanes > 1 && can_interleave(&variable, alloca, 8)) {
         variable.word = variable.narrowest == 8 ? 8 : (unsigned)jet_min(variable.widest, 4);
         variable.place =
@@ -245,14 +247,14 @@ static void place_variable(struct jet_kernel *kernel, LLVMValueRef alloca)
     size = jet_round_up(jet_max(size, 1), LLVMGetAlignment(alloca));
     uint64_t place = jet_reserve_private(kernel, size, LLVMGetAlignment(alloca));
     LLVMPositionBuilderBefore(ir->builder, alloca);
-    jet_replace(alloca, jet_build_private_address(kernel, kernel->body, place, size));
+    jet_replace(alloca, jet_build_private_address(kernel, variable.function, place, size));
 }
 
-void jet_place_private_memory(struct jet_kernel *kernel)
+static void place_variables(struct jet_kernel *kernel, LLVMValueRef function)
 {
     struct jet_ir *ir = kernel->ir;
     struct jet_values variables = {0};
-    struct jet_values instructions = jet_instructions(ir, kernel->body);
+    struct jet_values instructions = jet_instructions(ir, function);
     JET_EACH_VALUE (instruction, instructions) {
         if (LLVMIsAAllocaInst(instruction))
             jet_values_add(ir, &variables, instruction);
@@ -265,4 +267,12 @@ void jet_place_private_memory(struct jet_kernel *kernel)
     }
     for (size_t i = 0; i < variables.count; i++)
         place_variable(kernel, variables.items[i]);
+}
+
+/* Nothing recurses, so a kept function's variables have fixed places too. */
+void jet_place_private_memory(struct jet_kernel *kernel)
+{
+    place_variables(kernel, kernel->body);
+    JET_EACH_VALUE (function, kernel->kept)
+        place_variables(kernel, function);
 }
