@@ -15,8 +15,8 @@ extern "C" {
 
 #define cl_jetcl_tools 1
 #define CL_JETCL_TOOLS_EXTENSION_NAME "cl_jetcl_tools"
-/* 1.0.0, as CL_MAKE_VERSION packs it. */
-#define CL_JETCL_TOOLS_EXTENSION_VERSION (1 << 22)
+/* 1.1.0, as CL_MAKE_VERSION packs it. */
+#define CL_JETCL_TOOLS_EXTENSION_VERSION (1 << 22 | 1 << 12)
 
 /* The kinds of notice, under the type of their records. A set of kinds is their bitwise or. */
 typedef cl_bitfield cl_notice_kind_jetcl;
@@ -76,6 +76,13 @@ typedef struct _cl_command_notice_jetcl {
     /* When it is worked on: since when this thread has. When it ends: when it started. Otherwise, or if it
      * never started or did so while no tool was subscribed, this is notice.time. */
     cl_ulong start_time;
+
+    /* Since 1.1.0. */
+    cl_ulong num_bytes; /* that a read, write, copy or fill moves; otherwise 0 */
+    cl_uint work_dim;   /* 0 unless it launches a kernel */
+    /* Each has `work_dim` elements. The local size is the chosen one if the application gave none. */
+    const size_t *global_work_size;
+    const size_t *local_work_size;
 } cl_command_notice_jetcl;
 
 /* The end of clBuildProgram, clCompileProgram or clLinkProgram for one device. */

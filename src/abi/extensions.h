@@ -75,7 +75,7 @@
     API(cl_jetcl_timer_event, 1, 0, 0)                                                                       \
     API(cl_khr_command_buffer, 0, 9, 8)                                                                      \
     API(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)                                                     \
-    API(cl_jetcl_tools, 1, 0, 0)                                                                             \
+    API(cl_jetcl_tools, 1, 1, 0)                                                                             \
     API(cl_khr_create_command_queue, 1, 0, 0)                                                                \
     API(cl_khr_device_uuid, 1, 0, 0)                                                                         \
     API(cl_khr_icd, 1, 0, 0)                                                                                 \

@@ -35,6 +35,7 @@ struct jet_kernel_traits {
     uint32_t lanes;              /* work-items per vector */
     uint32_t lane_dimension;     /* the dimension that runs along a vector */
     uint32_t bundle_size[3];     /* work-items that run as one, at most */
+    uint32_t hot_width;          /* and as many as do where most time goes, by estimate */
     uint32_t keeps_group_slots;  /* every work-item of a group has a slot, not just those of a bundle */
     uint32_t ignores_groups;     /* the kernel cannot tell how the range is cut, so tiles may be any size */
     uint32_t loop_arguments;     /* a bit for each argument that bounds an innermost loop */

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "support/text.h"
+#include "tools/notice_text.h"
 #include "tools/profile_table.h"
 
 #include <err.h>
@@ -13,8 +14,15 @@
 
 /* A row, read once: the program may have left processes that still add to it. */
 struct line {
-    uint64_t calls, total_ns, compile_ns, widths;
+    uint64_t calls, total_ns, min_ns, max_ns, compile_ns, widths, bytes;
     char name[JET_PROFILE_NAME_SIZE];
+};
+
+struct summary {
+    struct line builds, other_commands;
+    size_t kernel_count, kind_count;
+    struct line kernels[JET_PROFILE_ROWS + 1];
+    struct line kinds[JET_PROFILE_KINDS];
 };
 
 static const struct jet_profile_table *share_table(void)
@@ -33,14 +41,22 @@ static const struct jet_profile_table *share_table(void)
     return table;
 }
 
-static bool read_row(const struct jet_profile_row *row, const char *name, struct line *line)
+static struct line read_sum(const struct jet_profile_sum *sum, const char *name)
+{
+    struct line line = {sum->count, sum->nanoseconds, .max_ns = sum->longest};
+    line.min_ns = sum->shortest_inverted ? ~sum->shortest_inverted : 0;
+    memcpy(line.name, name, strnlen(name, sizeof line.name - 1));
+    return line;
+}
+
+static void add_kernel(struct summary *summary, const struct jet_profile_row *row, const char *name)
 {
     if (row->calls.count == 0 && row->compiles.count == 0)
-        return false;
-    *line =
-        (struct line){row->calls.count, row->calls.nanoseconds, row->compiles.nanoseconds, row->widths, ""};
-    memcpy(line->name, name, strnlen(name, sizeof line->name - 1));
-    return true;
+        return;
+    struct line *line = &summary->kernels[summary->kernel_count++];
+    *line = read_sum(&row->calls, name);
+    line->compile_ns = row->compiles.nanoseconds;
+    line->widths = row->widths;
 }
 
 static int longest_first(const void *first, const void *second)
@@ -49,53 +65,125 @@ static int longest_first(const void *first, const void *second)
     return a->total_ns == b->total_ns ? strcmp(a->name, b->name) : a->total_ns < b->total_ns ? 1 : -1;
 }
 
+static void summarize(struct summary *summary, const struct jet_profile_table *table)
+{
+    summary->builds = read_sum(&table->builds, "Program builds");
+    summary->other_commands = read_sum(&table->other_commands, "Other commands");
+    for (size_t i = 0; i < JET_PROFILE_ROWS; i++)
+        add_kernel(summary, &table->rows[i], table->rows[i].name);
+    qsort(summary->kernels, summary->kernel_count, sizeof(struct line), longest_first);
+    add_kernel(summary, &table->kernels_without_a_row, "(others)");
+
+    for (size_t i = 0; i < JET_PROFILE_KINDS && table->kinds[i].command_type; i++) {
+        const struct jet_profile_kind *kind = &table->kinds[summary->kind_count++];
+        summary->kinds[i] = read_sum(&kind->calls, jet_command_type_name(kind->command_type));
+        summary->kinds[i].bytes = kind->bytes;
+    }
+    qsort(summary->kinds, summary->kind_count, sizeof(struct line), longest_first);
+}
+
 static double milliseconds(uint64_t nanoseconds)
 {
     return (double)nanoseconds / 1e6;
 }
 
-static void print_line(FILE *output, const struct line *line)
+static void append_widths(struct jet_bytes *text, uint64_t widths)
 {
-    struct jet_bytes widths = {0}, name = {0};
-    for (uint64_t rest = line->widths; rest; rest &= rest - 1)
-        jet_bytes_printf(&widths, "%s%" PRIu64, widths.size ? "," : "", rest & -rest);
-    jet_append_readable(&name, line->name);
+    for (uint64_t rest = widths; rest; rest &= rest - 1)
+        jet_bytes_printf(text, "%s%" PRIu64, rest == widths ? "" : ",", rest & -rest);
+}
+
+#define TIME_HEADINGS "    Calls    Total ms     Mean us      Min us      Max us"
+
+static void append_times(struct jet_bytes *text, const struct line *line)
+{
     double mean_us = line->calls ? (double)line->total_ns / 1e3 / (double)line->calls : 0;
-    fprintf(output, "%9" PRIu64 " %11.3f %12.2f %11.3f %6s  %s\n", line->calls, milliseconds(line->total_ns),
-            mean_us, milliseconds(line->compile_ns), widths.size ? widths.data : "-", jet_bytes_text(&name));
+    jet_bytes_printf(text, "%9" PRIu64 " %11.3f %11.2f %11.2f %11.2f", line->calls,
+                     milliseconds(line->total_ns), mean_us, (double)line->min_ns / 1e3,
+                     (double)line->max_ns / 1e3);
+}
+
+static void append_kernel(struct jet_bytes *text, const struct line *line)
+{
+    struct jet_bytes widths = {0};
+    append_widths(&widths, line->widths);
+    append_times(text, line);
+    jet_bytes_printf(text, " %11.3f %6s  ", milliseconds(line->compile_ns), widths.size ? widths.data : "-");
+    jet_append_readable(text, line->name);
+    jet_bytes_printf(text, "\n");
     jet_bytes_free(&widths);
-    jet_bytes_free(&name);
 }
 
-static void print_sum(FILE *output, const char *title, const struct jet_profile_sum *sum)
+static void append_sum(struct jet_bytes *text, const struct line *sum)
 {
-    fprintf(output, "%s: %" PRIu64 " in %.3f ms\n", title, sum->count, milliseconds(sum->nanoseconds));
+    jet_bytes_printf(text, "%s: %" PRIu64 " in %.3f ms\n", sum->name, sum->calls,
+                     milliseconds(sum->total_ns));
 }
 
-static void print_table(FILE *output, const struct jet_profile_table *table)
+static void append_tables(struct jet_bytes *text, const struct summary *summary)
 {
-    static struct line lines[JET_PROFILE_ROWS + 1];
-    size_t count = 0;
-    for (size_t i = 0; i < JET_PROFILE_ROWS; i++)
-        count += read_row(&table->rows[i], table->rows[i].name, &lines[count]);
-    qsort(lines, count, sizeof *lines, longest_first);
-    count += read_row(&table->kernels_without_a_row, "(others)", &lines[count]);
+    jet_bytes_printf(text, "%s\n",
+                     summary->kernel_count ? TIME_HEADINGS "  Compile ms  Width  Kernel"
+                                           : "No kernel ran on JetCL.");
+    for (size_t i = 0; i < summary->kernel_count; i++)
+        append_kernel(text, &summary->kernels[i]);
+    if (summary->kind_count > 0)
+        jet_bytes_printf(text, "\n" TIME_HEADINGS " %18s  Command\n", "Bytes");
+    for (const struct line *line = summary->kinds; line < summary->kinds + summary->kind_count; line++) {
+        append_times(text, line);
+        jet_bytes_printf(text, " %18" PRIu64 "  %s\n", line->bytes, line->name);
+    }
+    jet_bytes_printf(text, "\n");
+    append_sum(text, &summary->builds);
+    append_sum(text, &summary->other_commands);
+}
 
-    if (count == 0)
-        fputs("No kernel ran on JetCL.\n", output);
-    else
-        fprintf(output, "%9s %11s %12s %11s %6s  %s\n", "Calls", "Total ms", "Mean us", "Compile ms", "Width",
-                "Kernel");
-    for (size_t i = 0; i < count; i++)
-        print_line(output, &lines[i]);
-    fputc('\n', output);
-    print_sum(output, "Program builds", &table->builds);
-    print_sum(output, "Other commands", &table->other_commands);
+static void append_json_times(struct jet_bytes *json, const struct line *line)
+{
+    jet_bytes_printf(
+        json, "\"calls\":%" PRIu64 ",\"total_ns\":%" PRIu64 ",\"min_ns\":%" PRIu64 ",\"max_ns\":%" PRIu64,
+        line->calls, line->total_ns, line->min_ns, line->max_ns);
+}
+
+static void begin_json_row(struct jet_bytes *json, const struct line *line, bool is_first)
+{
+    jet_bytes_printf(json, "%s{\"name\":", is_first ? "" : ",");
+    jet_append_json_string(json, line->name);
+    jet_bytes_printf(json, ",");
+    append_json_times(json, line);
+}
+
+static void append_json(struct jet_bytes *json, const struct summary *summary)
+{
+    jet_bytes_printf(json, "{\"kernels\":[");
+    for (size_t i = 0; i < summary->kernel_count; i++) {
+        begin_json_row(json, &summary->kernels[i], i == 0);
+        jet_bytes_printf(json, ",\"compile_ns\":%" PRIu64 ",\"widths\":[", summary->kernels[i].compile_ns);
+        append_widths(json, summary->kernels[i].widths);
+        jet_bytes_printf(json, "]}");
+    }
+    jet_bytes_printf(json, "],\"commands\":[");
+    for (size_t i = 0; i < summary->kind_count; i++) {
+        begin_json_row(json, &summary->kinds[i], i == 0);
+        jet_bytes_printf(json, ",\"bytes\":%" PRIu64 "}", summary->kinds[i].bytes);
+    }
+    jet_bytes_printf(json, "],\"builds\":{");
+    append_json_times(json, &summary->builds);
+    jet_bytes_printf(json, "}}\n");
 }
 
 static int profile(int argc, char **argv)
 {
-    const char *path = jet_cli_output_option(argc, argv, NULL);
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, {"json", no_argument, NULL, 'j'}, JET_CLI_LAST_OPTIONS};
+    const char *path = NULL;
+    bool wants_json = false;
+    for (int letter; (letter = jet_cli_next_option(argc, argv, "+ho:", options)) != -1;) {
+        if (letter == 'o')
+            path = optarg;
+        else
+            wants_json = true;
+    }
     char **program = jet_cli_program(argc, argv);
     FILE *output = path ? fopen(path, "we") : stderr;
     if (!output)
@@ -103,17 +191,21 @@ static int profile(int argc, char **argv)
 
     const struct jet_profile_table *table = share_table();
     int status = jet_cli_run_and_wait(program);
+    static struct summary summary;
+    summarize(&summary, table);
+    struct jet_bytes text = {0};
+    (wants_json ? append_json : append_tables)(&text, &summary);
     signal(SIGPIPE, SIG_IGN); /* the program's status matters more than the table */
-    print_table(output, table);
-    if (fflush(output) != 0)
+    if (text.out_of_memory || fputs(jet_bytes_text(&text), output) < 0 || fflush(output) != 0)
         warn("cannot write the table");
     jet_cli_exit_like(status);
 }
 
 const struct jet_cli_command jet_cli_profile = {
     .name = "profile",
-    .arguments = "[-o FILE] [--] PROGRAM [ARGUMENT...]",
+    .arguments = "[-o FILE] [--json] [--] PROGRAM [ARGUMENT...]",
     .summary = "Run a program, then print a table of its kernels' times",
-    .help = "  -o, --output=FILE  write the table to FILE instead of standard error\n",
+    .help = "  -o, --output=FILE  write the table to FILE instead of standard error\n"
+            "      --json         write it as one line of JSON\n",
     .main = profile,
 };

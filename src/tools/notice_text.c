@@ -58,6 +58,12 @@ static void append_predecessors(struct jet_bytes *text, const cl_ulong *ids, cl_
         jet_bytes_printf(text, "%s%" PRIu64, i == 0 ? " after=" : ",", ids[i]);
 }
 
+static void append_sizes(struct jet_bytes *text, const char *key, const size_t *sizes, cl_uint count)
+{
+    for (cl_uint i = 0; i < count; i++)
+        jet_bytes_printf(text, "%s%zu", i == 0 ? key : "x", sizes[i]);
+}
+
 static void append_command(struct jet_bytes *text, const cl_notice_jetcl *notice)
 {
     const cl_command_notice_jetcl *command = (const cl_command_notice_jetcl *)notice;
@@ -66,6 +72,9 @@ static void append_command(struct jet_bytes *text, const cl_notice_jetcl *notice
     jet_bytes_printf(text, " type=%s", jet_command_type_name(command->command_type));
     append_string(text, "kernel", command->kernel_name);
     append_number(text, "width", command->width);
+    append_sizes(text, " global=", command->global_work_size, command->work_dim);
+    append_sizes(text, " local=", command->local_work_size, command->work_dim);
+    append_number(text, "bytes", command->num_bytes);
     append_predecessors(text, command->dependencies, command->num_dependencies);
     if (notice->kind == CL_NOTICE_COMMAND_ENDED_JETCL)
         jet_bytes_printf(text, " status=%d", command->status);

@@ -1,6 +1,7 @@
 #include "tools/notices.h"
 
 #include "core/commands/kernel_event.h"
+#include "core/commands/transfer_event.h"
 #include "core/graph.h"
 #include "core/watcher.h"
 #include "support/clock.h"
@@ -69,6 +70,11 @@ static void describe_run(cl_command_notice_jetcl *record, cl_notice_kind_jetcl k
     record->num_dependencies = 0;
     record->dependencies = NULL;
     record->start_time = time;
+    const struct jet_transfer *transfer = jet_transfer_of(run->command);
+    record->num_bytes = transfer ? jet_box_size(transfer->extent) : 0;
+    record->work_dim = launch ? launch->range.dimensions : 0;
+    record->global_work_size = launch ? launch->range.global_size : NULL;
+    record->local_work_size = launch ? launch->range.local_size : NULL;
 }
 
 static void command_enqueued(cl_event command, const struct jet_enqueue *how)

@@ -47,10 +47,32 @@ static struct jet_profile_row *find_row(const char *name)
     return &table->kernels_without_a_row;
 }
 
+static void raise_to(_Atomic uint64_t *highest, uint64_t value)
+{
+    uint64_t known = atomic_load_explicit(highest, memory_order_relaxed);
+    while (known < value && !atomic_compare_exchange_weak(highest, &known, value))
+        continue;
+}
+
 static void add(struct jet_profile_sum *sum, cl_ulong nanoseconds)
 {
     atomic_fetch_add_explicit(&sum->count, 1, memory_order_relaxed);
     atomic_fetch_add_explicit(&sum->nanoseconds, nanoseconds, memory_order_relaxed);
+    raise_to(&sum->longest, nanoseconds);
+    raise_to(&sum->shortest_inverted, ~nanoseconds);
+}
+
+static void add_to_kind(const cl_command_notice_jetcl *command, cl_ulong duration)
+{
+    for (struct jet_profile_kind *kind = table->kinds; kind < table->kinds + JET_PROFILE_KINDS; kind++) {
+        uint64_t owner = 0;
+        if (atomic_compare_exchange_strong(&kind->command_type, &owner, command->command_type) ||
+            owner == command->command_type) {
+            add(&kind->calls, duration);
+            atomic_fetch_add_explicit(&kind->bytes, command->num_bytes, memory_order_relaxed);
+            return;
+        }
+    }
 }
 
 static void add_command(const cl_command_notice_jetcl *command)
@@ -62,6 +84,7 @@ static void add_command(const cl_command_notice_jetcl *command)
     cl_ulong duration = command->notice.time - command->start_time;
     if (!command->kernel_name) {
         add(&table->other_commands, duration);
+        add_to_kind(command, duration);
         return;
     }
     struct jet_profile_row *row = find_row(command->kernel_name);

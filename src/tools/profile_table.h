@@ -10,11 +10,14 @@
 enum {
     JET_PROFILE_ROWS = 1 << 13,
     JET_PROFILE_NAME_SIZE = 464,
+    JET_PROFILE_KINDS = 64,
 };
 
 struct jet_profile_sum {
     _Atomic uint64_t count;
     _Atomic uint64_t nanoseconds;
+    _Atomic uint64_t longest;
+    _Atomic uint64_t shortest_inverted; /* so that it can start as 0 */
 };
 
 struct jet_profile_row {
@@ -25,9 +28,17 @@ struct jet_profile_row {
     char name[JET_PROFILE_NAME_SIZE];
 };
 
+/* Of the commands that launch no kernel. */
+struct jet_profile_kind {
+    _Atomic uint64_t command_type; /* 0 in a free row */
+    struct jet_profile_sum calls;
+    _Atomic uint64_t bytes;
+};
+
 struct jet_profile_table {
     struct jet_profile_sum builds;
     struct jet_profile_sum other_commands;
+    struct jet_profile_kind kinds[JET_PROFILE_KINDS];
     struct jet_profile_row kernels_without_a_row;
     struct jet_profile_row rows[JET_PROFILE_ROWS];
 };

@@ -136,8 +136,14 @@ static void remember(const cl_command_notice_jetcl *record)
         .command = record->command_id,
         .graph = record->notice.graph_id,
         .node = record->notice.node_id,
+        .bytes = record->num_bytes,
         .width = record->width,
+        .dimensions = record->work_dim,
     };
+    for (cl_uint d = 0; d < record->work_dim; d++) {
+        command->label.global_size[d] = record->global_work_size[d];
+        command->label.local_size[d] = record->local_work_size[d];
+    }
     command->queue_id = record->notice.queue_id;
     command->submission_id = record->submission_id;
     command->enqueue_time = record->notice.time;

@@ -13,7 +13,7 @@ enum {
     /* Above all thread ids, which number the threads' tracks. */
     FIRST_LANE_TRACK = 1 << 23,
     /* Enough for an event without its name and `members`. */
-    EVENT_ROOM = 384,
+    EVENT_ROOM = 576,
 };
 
 static void add_name(struct jet_timeline *timeline, const char *what, uint32_t track, const char *name)
@@ -145,6 +145,13 @@ static void end_at(struct jet_timeline *timeline, char *end)
     timeline->json.size = end - timeline->json.data;
 }
 
+static char *put_sizes(char *at, const size_t *sizes, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        at = PUT(put_number(at, sizes[i]), ",");
+    return PUT(at - 1, "],");
+}
+
 #define PUT_ARGUMENT(at, label, key)                                                                         \
     ((label)->key ? PUT(put_number(PUT(at, "\"" #key "\":"), (label)->key), ",") : (at))
 
@@ -163,6 +170,11 @@ void jet_timeline_add_slice(struct jet_timeline *timeline, const struct jet_slic
     at = PUT_ARGUMENT(at, label, count);
     at = PUT_ARGUMENT(at, label, waited_ns);
     at = PUT_ARGUMENT(at, label, width);
+    if (label->dimensions > 0) {
+        at = put_sizes(PUT(at, "\"global_size\":["), label->global_size, label->dimensions);
+        at = put_sizes(PUT(at, "\"local_size\":["), label->local_size, label->dimensions);
+    }
+    at = PUT_ARGUMENT(at, label, bytes);
     at = PUT_ARGUMENT(at, label, graph);
     at = PUT_ARGUMENT(at, label, node);
     if (members_size > 0)

@@ -59,7 +59,11 @@ struct jet_slice_label {
     uint64_t waited_ns;
     uint64_t graph;
     uint64_t node;
+    uint64_t bytes;
     uint32_t width;
+    uint32_t dimensions;
+    size_t global_size[3];
+    size_t local_size[3];
     const char *members; /* JSON for further arguments, or NULL */
 };
 

@@ -3,6 +3,7 @@
 
 import json
 import platform
+from itertools import pairwise
 from typing import Any
 
 from support import JETCL, WORKLOAD, Case, main
@@ -78,7 +79,28 @@ class Explain(Case):
         self.assertIn(
             "kernel 'mixed': width 4\n  4 lanes along dimension 0: JETCL_WIDTH asks for them\n", text
         )
-        self.assertIn("my kernels.cl:12: out[keys[i]] = sum;\n      write of 'out': SCATTERED\n", text)
+        self.assertRegex(text, r"kernels.cl:12: out.keys.i.. = sum;\n +\d+%  write of 'out': SCATTERED\n")
+
+    def test_the_dearest_line_comes_first(self) -> None:
+        (region,) = self.report("mixed", env=FORCED)["regions"]
+        shares: dict[int, float] = {}
+        for each in region["findings"]:
+            shares[each["line"]] = shares.get(each["line"], 0) + each["share"]
+        self.assertEqual(next(iter(shares)), 8)
+        self.assertGreater(shares[7], shares[4])
+        for dearer, cheaper in pairwise(shares.values()):
+            self.assertGreater(dearer + 0.002, cheaper)
+        self.assertLess(sum(shares.values()), 1)
+
+    def test_the_width_is_that_of_the_hot_loop(self) -> None:
+        chase = "for (int at = next[i]; at < next[i + 1]; at++) data[data[at]] = data[data[at] + 7];"
+        (self.folder / "my kernels.cl").write_text(
+            "kernel void sieved(global int *next, global int *data, global char *active) {"
+            f"int i = get_global_id(0); if (active[i]) {chase} }}"
+        )
+        report = self.report("sieved")
+        self.assertIn("opening test runs in lanes", report["regions"][0]["reason"])
+        self.assertEqual((report["width"], report["regions"][0]["width"]), (1, 1))
 
     def test_regions_scratch_and_events(self) -> None:
         report = self.report("reverses", "--local-size=64")

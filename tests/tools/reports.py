@@ -14,15 +14,20 @@ class Row(NamedTuple):
     calls: int
     total_ms: float
     mean_us: float
+    min_us: float
+    max_us: float
     compile_ms: float
     width: str
 
 
 def read_table(text: str) -> dict[str, Row]:
     head, *lines = text.split("\n\n")[0].splitlines()
-    assert " ".join(head.split()) == "Calls Total ms Mean us Compile ms Width Kernel", head
-    rows = (line.split(maxsplit=5) for line in lines)
-    return {r[5]: Row(int(r[0]), float(r[1]), float(r[2]), float(r[3]), r[4]) for r in rows}
+    assert " ".join(head.split()) == "Calls Total ms Mean us Min us Max us Compile ms Width Kernel", head
+    rows = (line.split(maxsplit=7) for line in lines)
+    return {
+        r[7]: Row(int(r[0]), float(r[1]), float(r[2]), float(r[3]), float(r[4]), float(r[5]), r[6])
+        for r in rows
+    }
 
 
 class Profile(Case):
@@ -44,11 +49,35 @@ class Profile(Case):
 
         events = json.loads((self.folder / "trace").read_text())["traceEvents"]
         for name, row in table.items():
-            total_us = sum(e["dur"] for e in events if e["name"] == name and "waited_ns" in e["args"])
+            durations = [e["dur"] for e in events if e["name"] == name and "waited_ns" in e["args"]]
+            total_us = sum(durations)
+            self.assertAlmostEqual(row.min_us, min(durations), delta=0.01)
+            self.assertAlmostEqual(row.max_us, max(durations), delta=0.01)
             compile_us = sum(e["dur"] for e in events if e["name"] == name and "from_cache" in e["args"])
             self.assertAlmostEqual(row.total_ms, total_us / 1000, delta=0.001)
             self.assertAlmostEqual(row.mean_us, total_us / row.calls, delta=0.01)
             self.assertAlmostEqual(row.compile_ms, compile_us / 1000, delta=0.001)
+
+    def test_other_commands_are_listed_by_kind(self) -> None:
+        text = self.call(JETCL, "profile", WORKLOAD, "diamond", "diamond").stderr
+        rows = [line.split() for line in text.split("\n\n")[1].splitlines()[1:]]
+        self.assertCountEqual(
+            [(r[0], *r[5:]) for r in rows], [("2", "8", "READ_BUFFER"), ("2", "0", "MARKER")]
+        )
+
+    def test_json_and_the_trace_have_sizes(self) -> None:
+        env = {"JETCL_TRACE": "trace", "JETCL_WIDTH": "4"}
+        profile = json.loads(self.call(JETCL, "profile", "--json", WORKLOAD, "diamond", env=env).stderr)
+        rows = {row["name"]: row for row in profile["kernels"] + profile["commands"]}
+        self.assertEqual((rows["heavy"]["calls"], rows["heavy"]["widths"]), (1, [4]))
+        self.assertEqual(rows["heavy"]["min_ns"], rows["heavy"]["total_ns"])
+        self.assertEqual((rows["READ_BUFFER"]["bytes"], profile["builds"]["calls"]), (4, 1))
+
+        events = json.loads((self.folder / "trace").read_text())["traceEvents"]
+        commands = {e["name"]: e["args"] for e in events if "waited_ns" in e.get("args", {})}
+        self.assertEqual(commands["heavy"]["global_size"], [4096])
+        self.assertEqual(commands["tiny"]["local_size"], [1])
+        self.assertEqual(commands["READ_BUFFER"]["bytes"], 4)
 
     def test_graph_nodes_count(self) -> None:
         self.assertEqual(self.calls(WORKLOAD, "graph"), {"heavy": 4, "tiny": 6})

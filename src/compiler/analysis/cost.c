@@ -129,6 +129,11 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
            (spills ? costs(shapes)->spill_factor : 1);
 }
 
+double jet_vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    return vector_cost(shapes, instruction);
+}
+
 static bool is_narrow(const struct jet_shapes *shapes, LLVMValueRef instruction)
 {
     LLVMTypeRef element = jet_element_type(operated_type(instruction));

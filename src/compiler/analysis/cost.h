@@ -30,3 +30,5 @@ struct jet_estimate {
 };
 
 struct jet_estimate jet_estimate(const struct jet_shapes *shapes);
+/* Of one run of the instruction, for one vector. */
+double jet_vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruction);

@@ -131,18 +131,48 @@ static void count_repeats(struct jet_findings *findings)
     for (size_t i = 0; i < findings->count; i++) {
         if (kept == 0 || compare_findings(&findings->items[kept - 1], &findings->items[i]) != 0)
             findings->items[kept++] = findings->items[i];
+        else
+            findings->items[kept - 1].share += findings->items[i].share;
         findings->items[kept - 1].count++;
     }
     findings->count = kept;
+}
+
+static int dearest_first(const void *first, const void *second)
+{
+    const struct jet_finding *a = first, *b = second;
+    if (a->line_share != b->line_share)
+        return a->line_share < b->line_share ? 1 : -1;
+    if (jet_on_same_line(a, b) && a->share != b->share)
+        return a->share < b->share ? 1 : -1;
+    return compare_findings(a, b);
+}
+
+/* Needs them sorted by line, with their costs in place of their shares. */
+static void rank(struct jet_findings *findings, double total)
+{
+    struct jet_finding *items = findings->items;
+    for (size_t first = 0, end = 0; first < findings->count; first = end) {
+        double line_share = 0;
+        for (; end < findings->count && jet_on_same_line(&items[first], &items[end]); end++) {
+            items[end].share /= total;
+            line_share += items[end].share;
+        }
+        for (size_t i = first; i < end; i++)
+            items[i].line_share = line_share;
+    }
+    qsort(items, findings->count, sizeof *items, dearest_first);
 }
 
 static struct jet_findings find(const struct jet_kernel *kernel, const struct jet_shapes *shapes)
 {
     struct jet_values instructions = jet_instructions(kernel->ir, shapes->function);
     struct jet_findings findings = {JET_NEW(kernel->ir, struct jet_finding, instructions.count), 0};
+    double total = 1;
+    bool *waits = JET_NEW(kernel->ir, bool, (size_t)shapes->flow.count);
     JET_EACH_VALUE (instruction, instructions) {
         const struct jet_block *block = jet_flow_block_of(&shapes->flow, instruction);
-        struct jet_finding finding = {.subject = ""};
+        struct jet_finding finding = {.subject = "", .share = jet_weighted_cost(shapes, instruction)};
         bool is_worth_telling = false;
         if (!block || block->is_rare)
             continue;
@@ -152,12 +182,18 @@ static struct jet_findings find(const struct jet_kernel *kernel, const struct je
             is_worth_telling = describe_branch(&shapes->flow, block, &finding);
         else if (jet_callee(instruction))
             is_worth_telling = describe_call(shapes, instruction, &finding);
+        if (is_worth_telling && strcmp(finding.kind, "loop") == 0 && !waits[block->loop]) {
+            waits[block->loop] = true;
+            finding.share += jet_cost_of_waiting(shapes, block->loop);
+        }
+        total += finding.share;
         if (is_worth_telling) {
             locate(kernel, instruction, &finding);
             findings.items[findings.count++] = finding;
         }
     }
     count_repeats(&findings);
+    rank(&findings, total);
     return findings;
 }
 

@@ -1,4 +1,5 @@
 compiler_sources += files(
   'findings.c',
+  'heat.c',
   'print.c',
 )

@@ -10,17 +10,6 @@
 static const char *const pattern_names[] = {JET_PATTERNS(PATTERN_NAME)};
 static const char *const pattern_texts[] = {JET_PATTERNS(PATTERN_TEXT)};
 
-static unsigned kernel_width(const struct jet_kernel *kernel)
-{
-    const uint32_t *size = kernel->traits.bundle_size;
-    return size[0] * size[1] * size[2];
-}
-
-static unsigned region_width(const struct jet_kernel *kernel, const struct jet_region *region)
-{
-    return region->fast || region->general ? region->columns * region->rows * kernel->traits.lanes : 1;
-}
-
 static uint64_t group_size(const struct jet_kernel *kernel)
 {
     const uint16_t *size = kernel->asked.facts.local_size;
@@ -30,11 +19,6 @@ static uint64_t group_size(const struct jet_kernel *kernel)
 static const struct jet_region_report *report_of(const struct jet_kernel *kernel, unsigned region)
 {
     return jet_map_get(&kernel->report->regions, &kernel->regions[region]);
-}
-
-static bool on_same_line(const struct jet_finding *a, const struct jet_finding *b)
-{
-    return a->line == b->line && strcmp(a->file, b->file) == 0;
 }
 
 static void print_events(struct jet_bytes *text, const char *start, jet_events events)
@@ -48,7 +32,8 @@ static void print_events(struct jet_bytes *text, const char *start, jet_events e
 static void print_finding(struct jet_bytes *text, const struct jet_finding *finding)
 {
     const char *quote = finding->names_argument ? "'" : "";
-    jet_bytes_printf(text, "      %s%s%s", finding->kind, *finding->subject ? " of " : "", quote);
+    jet_bytes_printf(text, "      %2.0f%%  %s%s%s", 100 * finding->share, finding->kind,
+                     *finding->subject ? " of " : "", quote);
     jet_append_readable(text, finding->subject);
     jet_bytes_printf(text, "%s: %s", quote, pattern_texts[finding->pattern]);
     if (finding->stride)
@@ -64,7 +49,7 @@ static void print_findings(struct jet_bytes *text, const struct jet_findings *fi
 {
     for (size_t i = 0; i < findings->count; i++) {
         const struct jet_finding *finding = &findings->items[i];
-        bool starts_line = i == 0 || !on_same_line(finding - 1, finding);
+        bool starts_line = i == 0 || !jet_on_same_line(finding - 1, finding);
         if (starts_line && finding->line == 0) {
             jet_bytes_printf(text, "    at unknown lines:\n");
         } else if (starts_line) {
@@ -81,8 +66,8 @@ static void print_findings(struct jet_bytes *text, const struct jet_findings *fi
 static void print_region(struct jet_bytes *text, const struct jet_kernel *kernel, unsigned index)
 {
     const struct jet_region *region = &kernel->regions[index];
-    jet_bytes_printf(text, "  region %u: width %u", index, region_width(kernel, region));
-    if (region_width(kernel, region) > kernel->traits.lanes && kernel->traits.lanes > 1)
+    jet_bytes_printf(text, "  region %u: width %u", index, region->width);
+    if (region->width > kernel->traits.lanes && kernel->traits.lanes > 1)
         jet_bytes_printf(text, ", as %u x %u vectors", region->columns, region->rows);
     jet_bytes_printf(text, ": %s\n", report_of(kernel, index)->reason);
     if (region->fast_check && kernel->traits.lanes > 1)
@@ -99,7 +84,7 @@ void jet_print_report(const struct jet_kernel *kernel, struct jet_bytes *text)
     const uint16_t *size = kernel->asked.facts.local_size;
     jet_bytes_printf(text, "kernel '");
     jet_append_readable(text, kernel->asked.info->name);
-    jet_bytes_printf(text, "': width %u", kernel_width(kernel));
+    jet_bytes_printf(text, "': width %u", traits->hot_width);
     if (group_size(kernel))
         jet_bytes_printf(text, ", for groups of %u x %u x %u", size[0], size[1], size[2]);
     if (traits->lanes > 1)
@@ -148,8 +133,9 @@ static void add_findings(struct jet_bytes *json, const char *name, const struct 
         add_text(json, ",\"kind\":", finding->kind);
         add_text(json, ",\"subject\":", finding->subject);
         add_text(json, ",\"pattern\":", pattern_names[finding->pattern]);
-        jet_bytes_printf(json, ",\"stride\":%" PRId64 ",\"tested\":%s,\"count\":%u}", finding->stride,
-                         finding->is_tested ? "true" : "false", finding->count);
+        jet_bytes_printf(json, ",\"stride\":%" PRId64 ",\"tested\":%s,\"count\":%u,\"share\":%.3f}",
+                         finding->stride, finding->is_tested ? "true" : "false", finding->count,
+                         finding->share);
     }
     jet_bytes_printf(json, "]");
 }
@@ -161,7 +147,7 @@ void jet_print_report_json(const struct jet_kernel *kernel, struct jet_bytes *js
     add_text(json, "{\"kernel\":", kernel->asked.info->name);
     if (group_size(kernel))
         jet_bytes_printf(json, ",\"local_size\":[%u,%u,%u]", size[0], size[1], size[2]);
-    jet_bytes_printf(json, ",\"width\":%u,\"lanes\":%u,\"dimension\":%u", kernel_width(kernel), traits->lanes,
+    jet_bytes_printf(json, ",\"width\":%u,\"lanes\":%u,\"dimension\":%u", traits->hot_width, traits->lanes,
                      traits->lane_dimension);
     add_text(json, ",\"reason\":", kernel->report->reason);
     add_findings(json, "with_lanes",
@@ -176,7 +162,7 @@ void jet_print_report_json(const struct jet_kernel *kernel, struct jet_bytes *js
     }
     jet_bytes_printf(json, "],\"regions\":[");
     for (unsigned i = 0; i < kernel->region_count; i++) {
-        jet_bytes_printf(json, "%s{\"width\":%u", i ? "," : "", region_width(kernel, &kernel->regions[i]));
+        jet_bytes_printf(json, "%s{\"width\":%u", i ? "," : "", kernel->regions[i].width);
         add_text(json, ",\"reason\":", report_of(kernel, i)->reason);
         add_events(json, kernel->regions[i].events);
         add_findings(json, "findings", &report_of(kernel, i)->findings);

@@ -30,9 +30,11 @@ struct jet_finding {
     bool is_tested; /* the pattern is only likely, and is tested each time */
     int64_t stride; /* bytes between lanes, where they are evenly apart but not contiguous; otherwise 0 */
     unsigned count;
+    double share;      /* of its region's cost, by estimate: from 0 to 1 */
+    double line_share; /* of all the findings at its line */
 };
 
-/* Sorted by file and line. */
+/* The dearest line first, and within a line the dearest finding. */
 struct jet_findings {
     struct jet_finding *items;
     size_t count;
@@ -58,6 +60,18 @@ void jet_explain_refused_lanes(struct jet_kernel *kernel, const struct jet_shape
 /* `shapes` may be NULL. */
 void jet_explain_region(struct jet_kernel *kernel, const struct jet_region *region,
                         const struct jet_shapes *shapes, const char *reason);
+
+/* heat.c. The first needs each region's `cost`. */
+const struct jet_region *jet_hottest_region(const struct jet_kernel *kernel);
+/* For one vector, weighted by the loops around it. */
+double jet_weighted_cost(const struct jet_shapes *shapes, LLVMValueRef instruction);
+/* What lanes lose by waiting for the last to leave the loop. */
+double jet_cost_of_waiting(const struct jet_shapes *shapes, int header);
+
+static inline bool jet_on_same_line(const struct jet_finding *a, const struct jet_finding *b)
+{
+    return a->line == b->line && strcmp(a->file, b->file) == 0;
+}
 
 /* print.c: after the vectorize step. JSON is one object on one line. */
 void jet_print_report(const struct jet_kernel *kernel, struct jet_bytes *text);

@@ -45,6 +45,8 @@ struct jet_region {
     struct jet_region_plan *plan; /* the vectorizer's own, from choose-parts to widen */
     unsigned columns;
     unsigned rows;
+    unsigned width; /* work-items that run its main part as one */
+    double cost;    /* for one work-item, by estimate; 0 where none was made */
     bool fast_covers_all;
     bool checks_stretches;   /* the check costs too much to repeat for each bundle */
     LLVMValueRef fast;       /* a whole bundle, for which `fast_check` holds in every row */

@@ -104,6 +104,7 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
     if (jet_group_accesses(&shapes))
         analyze_again(&shapes, "adce");
     struct jet_estimate estimate = jet_estimate(&shapes);
+    region->cost = estimate.scalar;
     /* Skipping relies on the first work-items to say which region is next for all. */
     region->idle_check = region->is_parting ? NULL : jet_build_idle_check(&shapes);
     bool loses = kernel->found.has_barriers && !kernel->asked.forced_width &&
@@ -141,6 +142,7 @@ static void interleave_work_items(struct jet_kernel *kernel, struct jet_region *
     struct jet_bundle bundle = jet_describe_bundle(kernel, 2, 1);
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
     struct jet_estimate estimate = jet_estimate(&shapes);
+    region->cost = estimate.scalar;
     if (!jet_may_interleave(kernel, region, &estimate) || estimate.size > MAX_SIZE_FOR_FAST_COPY)
         return;
 
@@ -194,10 +196,13 @@ void jet_choose_parts(struct jet_kernel *kernel)
     JET_EACH_REGION (region, kernel) {
         region->plan = JET_NEW(kernel->ir, struct jet_region_plan, 1);
         plan_region(kernel, region);
+        bool is_widened = region->plan->fast.function || region->plan->general.function;
+        region->width = is_widened ? region->columns * region->rows * traits->lanes : 1;
         size[traits->lane_dimension] =
             (uint32_t)jet_max(size[traits->lane_dimension], (size_t)region->columns * traits->lanes);
         size[row_dimension] = (uint32_t)jet_max(size[row_dimension], region->rows);
     }
+    traits->hot_width = jet_hottest_region(kernel)->width;
     for (unsigned i = 0; i < kernel->region_count && i < JET_PLANNED_REGIONS; i++) {
         const struct jet_region *region = &kernel->regions[i];
         /* A sieve runs the kernel for one work-item at a time. */

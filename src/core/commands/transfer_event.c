@@ -79,3 +79,8 @@ cl_int jet_enqueue_fill(cl_command_queue queue, cl_command_type type, struct jet
         memcpy(command->pattern + offset, pattern, pattern_size);
     return jet_queue_enqueue(&command->base, how);
 }
+
+const struct jet_transfer *jet_transfer_of(cl_event event)
+{
+    return event->ops->run == run_transfer ? &((struct transfer_event *)event)->transfer : NULL;
+}

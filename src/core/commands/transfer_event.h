@@ -14,3 +14,6 @@ cl_int jet_enqueue_copy(cl_command_queue queue, cl_command_type type, struct jet
 cl_int jet_enqueue_fill(cl_command_queue queue, cl_command_type type, struct jet_place target,
                         struct jet_extent extent, const void *pattern, size_t pattern_size,
                         const struct jet_enqueue *how);
+
+/* NULL for any other command. */
+const struct jet_transfer *jet_transfer_of(cl_event event);

@@ -23,8 +23,7 @@ struct jet_variant {
 
 static inline uint32_t jet_variant_width(const struct jet_variant *variant)
 {
-    const uint32_t *size = variant->traits.bundle_size;
-    return size[0] * size[1] * size[2];
+    return variant->traits.hot_width;
 }
 
 struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
