@@ -34,3 +34,7 @@ foreach name : cases
   program = executable(name, name + '.c', link_with: case_helpers, dependencies: harness)
   test(name, program, suite: 'cases', kwargs: through_loader)
 endforeach
+
+# It stands in for functions of the C library, so the platform has to see its symbols.
+test('machine_files', executable('machine_files', 'machine_files.c', dependencies: harness, export_dynamic: true),
+  suite: 'cases', kwargs: through_loader)

@@ -74,3 +74,17 @@ unsigned jet_usable_cpus(cpu_set_t *cpus)
     unsigned asked = asked_threads();
     return asked ? asked : jet_min((size_t)CPU_COUNT(cpus), jet_control_group_limit("cpu", read_quota));
 }
+
+/* Above memory.high, a process is throttled until it is of no more use than one that was killed. */
+static uint64_t read_memory_limit(const char *folder, bool unified)
+{
+    if (!unified)
+        return jet_read_system_number(folder, "memory.limit_in_bytes");
+    return jet_min(jet_read_system_number(folder, "memory.max"),
+                   jet_read_system_number(folder, "memory.high"));
+}
+
+uint64_t jet_memory_limit(void)
+{
+    return jet_control_group_limit("memory", read_memory_limit);
+}

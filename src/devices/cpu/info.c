@@ -2,6 +2,7 @@
 
 #include "abi/sub_group_size.h"
 #include "devices/cpu/cpu_device.h"
+#include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/system_files.h"
 #include "formats/bounds.h"
@@ -68,11 +69,6 @@ static cl_uint read_clock_frequency(void)
     return line ? strtoul(line + strcspn(line, "0123456789"), NULL, 10) : 0;
 }
 
-static uint64_t read_memory_limit(const char *folder, bool unified)
-{
-    return jet_read_system_number(folder, unified ? "memory.max" : "memory.limit_in_bytes");
-}
-
 /* The C library knows no cache sizes on some CPUs. */
 static size_t configured_size(int name, size_t if_unknown)
 {
@@ -83,7 +79,7 @@ static size_t configured_size(int name, size_t if_unknown)
 static void describe_memory(struct jet_device_info *info)
 {
     size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    info->global_memory_size = jet_min(installed, jet_control_group_limit("memory", read_memory_limit));
+    info->global_memory_size = jet_min(installed, jet_memory_limit());
     info->max_allocation_size = jet_round_up(info->global_memory_size / 2, 1 << 20);
     info->cache_size =
         configured_size(_SC_LEVEL3_CACHE_SIZE, configured_size(_SC_LEVEL2_CACHE_SIZE, 1 << 20));

@@ -43,6 +43,75 @@ static bool lists(char *controllers, const char *controller)
     return false;
 }
 
+/* A group's folder, and how much of that path is the place where the groups are mounted. */
+struct group {
+    char folder[PATH_MAX];
+    size_t mount_length;
+};
+
+static struct group group_at(const char *mount, const char *below)
+{
+    struct group group = {.mount_length = jet_min(strlen(mount), PATH_MAX - 1)};
+    snprintf(group.folder, sizeof group.folder, "%s%s", mount, strcmp(below, "/") == 0 ? "" : below);
+    return group;
+}
+
+/* Spaces and backslashes are written in octal. */
+static char *unescape(char *field)
+{
+    for (char *at = field; (at = strchr(at, '\\')) && strspn(at + 1, "01234567") >= 3; at++) {
+        *at = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+        memmove(at + 1, at + 4, strlen(at + 4) + 1);
+    }
+    return field;
+}
+
+/* The line is "id parent device root mount options... - type source controllers". */
+static bool find_in_mount(char *line, const char *controller, const char *name, struct group *group)
+{
+    char *fields[5], *tail = strstr(line, " - ");
+    if (!tail)
+        return false;
+    tail += strlen(" - ");
+    const char *type = strsep(&tail, " ");
+    strsep(&tail, " ");
+    if (controller ? strcmp(type, "cgroup") != 0 || !lists(strsep(&tail, "\n"), controller)
+                   : strcmp(type, "cgroup2") != 0)
+        return false;
+    for (size_t i = 0; i < JET_COUNT(fields); i++)
+        if (!(fields[i] = strsep(&line, " ")))
+            return false;
+
+    const char *root = unescape(fields[3]);
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    if (strncmp(name, root, length) != 0 || (name[length] != '/' && name[length] != '\0'))
+        return false;
+    *group = group_at(unescape(fields[4]), name + length);
+    return true;
+}
+
+/*
+ * A container may mount only its own part of the groups, whose names then start with folders that it cannot
+ * see. The list of mounts tells, and is long, so the usual place is tried first. `controller` is NULL for
+ * version 2.
+ */
+static struct group find_group(const char *controller, const char *name)
+{
+    char mount[64];
+    snprintf(mount, sizeof mount, GROUPS_FOLDER "%s%s", controller ? "/" : "", controller ? controller : "");
+    struct group group = group_at(mount, name);
+    FILE *mounts = access(group.folder, F_OK) == 0 ? NULL : fopen("/proc/self/mountinfo", "re");
+    if (!mounts)
+        return group;
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, mounts) > 0;)
+        if (find_in_mount(line, controller, name, &group))
+            break;
+    free(line);
+    fclose(mounts);
+    return group;
+}
+
 uint64_t jet_control_group_limit(const char *controller, jet_limit_reader read_limit)
 {
     char text[4096];
@@ -60,14 +129,11 @@ uint64_t jet_control_group_limit(const char *controller, jet_limit_reader read_l
         if (!unified && !lists(controllers, controller))
             continue;
 
-        char folder[PATH_MAX];
-        int root_length = snprintf(folder, sizeof folder, GROUPS_FOLDER "%s%s", unified ? "" : "/",
-                                   unified ? "" : controller);
-        snprintf(folder + root_length, sizeof folder - root_length, "%s", strcmp(line, "/") == 0 ? "" : line);
-        uint64_t limit = read_limit(folder, unified);
-        for (char *slash; (slash = strrchr(folder + root_length, '/'));) {
+        struct group group = find_group(unified ? NULL : controller, line);
+        uint64_t limit = read_limit(group.folder, unified);
+        for (char *slash; (slash = strrchr(group.folder + group.mount_length, '/'));) {
             *slash = '\0';
-            limit = jet_min(limit, read_limit(folder, unified));
+            limit = jet_min(limit, read_limit(group.folder, unified));
         }
         return limit;
     }
