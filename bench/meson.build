@@ -99,3 +99,8 @@ foreach program, set : {
 endforeach
 
 replay_benchmark = executable('replay', 'src/replay.c', link_with: bench_harness, dependencies: bench_needs)
+
+# simulate.py builds this itself, with the pool of any revision. This target is for the linter.
+static_library('simulation',
+  'simulation/accesses.c', 'simulation/launches.c', 'simulation/machine.c', 'simulation/system.c',
+  dependencies: [support, hwloc_headers], build_by_default: false)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import chart
+import simulated
 from compare import LATENCY_LABELS, Cell, Row, Table, format_cell, speedup, summarise
 
 BENCH = Path(__file__).resolve().parent
@@ -202,7 +203,7 @@ def write(measured: Path, root: Path) -> None:
     judged, *peers = main.platforms
     picture = chart.Results(judged, peers, main.platforms[judged], summary.speedups, summary.geomean)
     for path, text in {
-        "docs/results.md": page(suites),
+        "docs/results.md": page(suites) + simulated.section(measured, paragraph, markdown),
         "docs/speedup.svg": chart.draw(picture),
         "README.md": readme,
     }.items():

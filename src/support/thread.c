@@ -5,11 +5,13 @@
 #include <pthread.h>
 #include <signal.h>
 
-enum {
-    STACK_SIZE = 16 << 20,
-};
-
 bool jet_start_thread(const char *name, const cpu_set_t *cpus, void *(*function)(void *), void *argument)
+{
+    return jet_start_thread_with_stack(JET_THREAD_STACK_SIZE, name, cpus, function, argument);
+}
+
+bool jet_start_thread_with_stack(size_t stack_size, const char *name, const cpu_set_t *cpus,
+                                 void *(*function)(void *), void *argument)
 {
     /* A fault in a kernel must still reach the host's handler or debugger. */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
@@ -20,7 +22,7 @@ bool jet_start_thread(const char *name, const cpu_set_t *cpus, void *(*function)
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack_size);
     pthread_attr_setsigmask_np(&attributes, &blocked);
     pthread_t thread;
     bool started = pthread_create(&thread, &attributes, function, argument) == 0;

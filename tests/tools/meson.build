@@ -4,7 +4,7 @@ debuggee = executable('debuggee', 'debuggee.c', dependencies: opencl_loader)
 debuggee_with_jit = executable('debuggee_with_jit', 'debuggee.c', c_args: '-DWITH_OWN_JIT', export_dynamic: true,
   dependencies: opencl_loader)
 
-scripts = ['command', 'debugger', 'doctor', 'explain', 'manual', 'reports', 'settings', 'test_script', 'timeline']
+scripts = ['command', 'debugger', 'doctor', 'explain', 'manual', 'reports', 'settings', 'simulation', 'test_script', 'timeline']
 if mpi.found()
   scripts += 'mpi'
 else

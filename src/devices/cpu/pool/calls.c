@@ -1,6 +1,6 @@
 /*
  * Getting threads to work. A call to a job goes to the first seat of a branch that has a share, and asks it
- * to call the rest of that branch. So no thread wakes more others than the tree has levels, unless it has to
+ * to call the rest of that branch. So a thread makes a few calls for each level of the tree, unless it has to
  * do the calling for seats that are busy.
  */
 #include "devices/cpu/pool/state.h"
@@ -10,12 +10,15 @@
 
 enum {
     DEMAND_LIMIT = 2 * JET_MAX_SEATS,
+    /* A sleeper takes far longer to get up than a call takes, so it is given no more than this fraction. */
+    SLEEPERS_PER_BRANCH = 8,
 };
 
 struct caller {
     struct jet_pool *pool;
     unsigned demand; /* how many seats have a share */
     bool wants_substitutes;
+    unsigned most_for_sleeper; /* shares in a branch */
 };
 
 static int call_to(unsigned branch, unsigned demand)
@@ -81,16 +84,25 @@ static bool is_on_its_way(const struct caller *caller, const struct jet_seat *se
                                   jet_board_open_count(&caller->pool->state.board) <= 1);
 }
 
+static unsigned count_shares(const struct caller *caller, unsigned branch)
+{
+    const struct jet_seat_tree *tree = &caller->pool->state.tree;
+    return jet_share_start(tree, tree->branches[branch].end, caller->demand) -
+           jet_share_start(tree, tree->branches[branch].first, caller->demand);
+}
+
 static void call_branch(struct caller *caller, unsigned branch)
 {
     const struct jet_seat_tree *tree = &caller->pool->state.tree;
-    if (!jet_has_share(tree, branch, caller->demand))
+    unsigned shares = count_shares(caller, branch);
+    if (shares == 0)
         return;
     uint32_t first_piece = jet_share_start(tree, tree->branches[branch].first, caller->demand);
     unsigned first = jet_share_owner(tree, first_piece, caller->demand);
     struct jet_seat *seat = &caller->pool->seats[first];
     int call = call_to(branch, caller->demand);
-    if (first != JET_HOST_SEAT && (deliver(seat, call) || is_on_its_way(caller, seat, call)))
+    bool is_too_much = shares > caller->most_for_sleeper && seat->mail <= JET_SEAT_ASLEEP;
+    if (first != JET_HOST_SEAT && !is_too_much && (deliver(seat, call) || is_on_its_way(caller, seat, call)))
         return;
 
     if (!jet_is_leaf(tree, branch)) {
@@ -106,6 +118,9 @@ static void call_around(struct caller *caller, unsigned branch, unsigned own_sea
 {
     const struct jet_seat_tree *tree = &caller->pool->state.tree;
     while (!jet_is_leaf(tree, branch)) {
+        unsigned shares = count_shares(caller, branch);
+        if (shares <= caller->most_for_sleeper)
+            caller->most_for_sleeper = jet_divide_up(shares, SLEEPERS_PER_BRANCH);
         bool second = own_seat >= tree->branches[branch].middle;
         call_branch(caller, jet_child(tree, branch, !second));
         branch = jet_child(tree, branch, second);
@@ -116,7 +131,7 @@ void jet_call_to_job(struct jet_seat *seat, size_t units)
 {
     struct jet_pool *pool = seat->pool;
     const struct jet_seat_tree *tree = &pool->state.tree;
-    struct caller caller = {pool, jet_min(units, pool->seat_count), units < pool->seat_count};
+    struct caller caller = {pool, jet_min(units, pool->seat_count), units < pool->seat_count, UINT_MAX};
     call_around(&caller, 0, seat->index);
     /* The host's seat gets no calls and may stay empty, so some seat without a share stands in for it. */
     if (seat->index != JET_HOST_SEAT && jet_has_share(tree, tree->leaves[seat->index].branch, caller.demand))
@@ -130,7 +145,7 @@ void jet_pass_call_on(struct jet_seat *seat, int mail, bool declines)
     if (mail <= JET_SEAT_CALLED || jet_board_open_count(&pool->state.board) == 0)
         return;
     unsigned demand = (mail - JET_SEAT_CALLED) % DEMAND_LIMIT;
-    struct caller caller = {pool, demand, demand < pool->seat_count};
+    struct caller caller = {pool, demand, demand < pool->seat_count, UINT_MAX};
     call_around(&caller, (mail - JET_SEAT_CALLED) / DEMAND_LIMIT, seat->index);
     if (declines)
         call_substitute(&caller, seat->index);

@@ -9,6 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* Stacks count against limits on address space. The smallest still has room for any kernel's frame. */
+    STACK_BUDGET_MIB = 512,
+    SMALLEST_STACK_MIB = 3,
+};
+
 static void forget_threads(void);
 
 /* Guards the list, which has the root device's pool last, and the start of each pool. */
@@ -82,8 +88,10 @@ void jet_pool_destroy(struct jet_pool *pool)
 bool jet_pool_start_thread(struct jet_pool *pool, const cpu_set_t *cpus, void *(*function)(void *),
                            void *argument)
 {
+    size_t stack_size = jet_min(jet_max(STACK_BUDGET_MIB / pool->seat_count, SMALLEST_STACK_MIB) << 20,
+                                JET_THREAD_STACK_SIZE);
     pool->state.owners++;
-    if (jet_start_thread("jetcl-worker", cpus, function, argument))
+    if (jet_start_thread_with_stack(stack_size, "jetcl-worker", cpus, function, argument))
         return true;
     pool->state.owners--;
     return false;
