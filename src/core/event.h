@@ -91,6 +91,7 @@ struct _cl_event {
     bool profiled;
     uint64_t times[JET_TIME_COUNT];
     uint64_t watchers_note;
+    _Atomic uint64_t deadline; /* for a device that limits its time */
 
     atomic_size_t blockers;
     struct jet_edge *_Atomic dependents;

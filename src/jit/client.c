@@ -224,6 +224,7 @@ struct jet_emit_order jet_order_from_environment(void)
     const char *width = jet_setting(JET_SETTING_WIDTH);
     const char *cpu = jet_setting(JET_SETTING_CPU);
     struct jet_emit_order order = {.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0,
+                                   .has_time_limit = jet_setting(JET_SETTING_TIME_LIMIT) != NULL,
                                    .checked = jet_setting(JET_SETTING_CHECK) != NULL};
     const char *plan = jet_setting(JET_SETTING_PLAN);
     if (plan)

@@ -10,6 +10,7 @@
     X(PLAN, "JETCL_PLAN", TEXT, NULL, "How every kernel is vectorized")                                      \
     X(CPU, "JETCL_CPU", TEXT, NULL, "The CPU that kernels are compiled for")                                 \
     X(THREADS, "JETCL_THREADS", TEXT, NULL, "The number of compute units")                                   \
+    X(TIME_LIMIT, "JETCL_TIME_LIMIT", SWITCH, NULL, "The seconds that a kernel may run")                     \
     X(CACHE, "JETCL_CACHE", SWITCH, "1", "Whether the disk cache is used")                                   \
     X(LLVM_SPIRV, "JETCL_LLVM_SPIRV", TEXT, NULL, "The path of the SPIR-V translator")                       \
     X(EXPLAIN, "JETCL_EXPLAIN", SWITCH, NULL, "Prints each kernel's report; as JSON if it is json")          \

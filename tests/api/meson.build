@@ -28,6 +28,9 @@ endforeach
 test('lifetimes', executable('lifetimes', 'lifetimes.c', 'graphs/common.c', dependencies: harness),
   suite: 'api', kwargs: through_loader)
 
+test('time_limit', executable('time_limit', 'time_limit.c', 'graphs/common.c', dependencies: harness),
+  suite: 'api', kwargs: through_loader)
+
 subdir('families')
 subdir('graphs')
 

@@ -122,6 +122,7 @@ static bool emit_module(LLVMModuleRef module, const struct jet_kernel_info *info
                   .plan = order->plan,
                   .tier = tier,
                   .forced_width = order->width,
+                  .has_time_limit = order->has_time_limit,
                   .checked = order->checked},
         .traits = {.tier = tier},
         .optimize = optimizes,

@@ -50,6 +50,11 @@ static bool optimizes_unchecked(const struct jet_kernel *kernel)
     return kernel->optimize && !kernel->asked.checked;
 }
 
+static bool has_time_limit(const struct jet_kernel *kernel)
+{
+    return kernel->asked.has_time_limit;
+}
+
 static bool is_debugged(const struct jet_kernel *kernel)
 {
     return kernel->debug.scope;
@@ -233,6 +238,7 @@ const struct jet_pass jet_passes[] = {
     {"lower", "widen-subscripted", ON_ALL(jet_widen_subscripted)},
     {"lower", "fuse-logic", ON_ALL(jet_fuse_logic), .runs_if = has_ternary_logic},
     {"lower", "align-spills", ON_ALL(jet_align_spills)},
+    {"lower", "poll-deadline", ON_ALL(jet_poll_deadline), .runs_if = has_time_limit},
     {"lower", "cut-long-blocks", ON_ALL(jet_cut_long_blocks)},
     {"lower", "allow-wide-vectors", ON_ALL(allow_wide_vectors)},
     {"lower", "export-traits", ON_KERNEL(jet_export_traits)},

@@ -71,6 +71,7 @@ struct jet_asked {
     enum jet_tier tier;
     unsigned forced_width;
     bool checked;
+    bool has_time_limit;
 };
 
 /* What was found out about the kernel. Each group is valid after the pass that it names. */

@@ -13,5 +13,6 @@ void jet_widen_masks(struct jet_ir *ir, LLVMValueRef function);
 void jet_lower_sleef(struct jet_ir *ir, LLVMValueRef function);
 void jet_relax_alignment(struct jet_ir *ir, LLVMValueRef function);
 void jet_fuse_logic(struct jet_ir *ir, LLVMValueRef function);
+void jet_poll_deadline(struct jet_ir *ir, LLVMValueRef function);
 void jet_cut_long_blocks(struct jet_ir *ir, LLVMValueRef function);
 void jet_export_traits(struct jet_kernel *kernel);

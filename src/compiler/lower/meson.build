@@ -3,6 +3,7 @@ compiler_sources += files(
   'cut_long_blocks.c',
   'exports.c',
   'fuse_logic.c',
+  'poll_deadline.c',
   'promote_half.c',
   'relax_memory.c',
   'sleef.c',

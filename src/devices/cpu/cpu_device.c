@@ -10,12 +10,15 @@
 #include "devices/cpu/launch.h"
 #include "devices/cpu/partition.h"
 #include "devices/cpu/tiling.h"
+#include "devices/cpu/time_limit.h"
 #include "devices/cpu/variants.h"
 #include "devices/cpu/worker_thread.h"
 #include "formats/spirv_words.h"
 #include "jit/client.h"
 
 #include <stdlib.h>
+
+static bool has_time_limit;
 
 static struct jet_pool *pool_of(cl_device_id device)
 {
@@ -28,8 +31,27 @@ static cl_int run_command(cl_event event, size_t first, size_t count, void *scra
     return launch ? jet_run_launch(launch, first, count, scratch) : event->ops->run(event, first, count);
 }
 
+struct limited_run {
+    cl_event event;
+    struct jet_scratch *scratch;
+};
+
+static cl_int run_limited_command(cl_event command, size_t first, size_t count, void *argument)
+{
+    const struct limited_run *run = argument;
+    const struct jet_kernel_event *launch = jet_as_kernel_event(command);
+    return launch && !command->brief
+               ? jet_run_launch_within_limit(run->event, launch, first, count, run->scratch)
+               : run_command(command, first, count, run->scratch);
+}
+
 static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
 {
+    if (has_time_limit) {
+        struct limited_run run = {event, scratch};
+        return event->is_step ? jet_run_step(event, first, count, run_limited_command, &run)
+                              : run_limited_command(event, first, count, &run);
+    }
     return event->is_step ? jet_run_step(event, first, count, run_command, scratch)
                           : run_command(event, first, count, scratch);
 }
@@ -112,6 +134,7 @@ static cl_device_id create(const void *owner, const cpu_set_t *cpus, cl_uint com
 
 cl_device_id jet_cpu_device_create(cl_platform_id platform)
 {
+    has_time_limit = jet_read_time_limit();
     cpu_set_t cpus;
     cl_uint compute_units = jet_usable_cpus(&cpus);
     cl_device_id device = create(platform, &cpus, compute_units);

@@ -1,6 +1,7 @@
 #include "devices/cpu/imports.h"
 
 #include "abi/check.h"
+#include "abi/deadline.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -50,6 +51,7 @@ static const struct {
                IMPORT(jet_checked_race),
                IMPORT(jet_checked_region),
                IMPORT(jet_checked_texel),
+               {JET_DEADLINE_SYMBOL, (any_function)jet_current_deadline},
                IMPORT(memcpy),
                IMPORT(memmove),
                IMPORT(memset),

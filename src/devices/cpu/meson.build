@@ -32,6 +32,7 @@ cpu_sources = pool_sources + files(
   'printf.c',
   'system_files.c',
   'tiling.c',
+  'time_limit.c',
   'topology.c',
   'variants.c',
   'worker_thread.c',
