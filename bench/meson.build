@@ -100,6 +100,9 @@ endforeach
 
 replay_benchmark = executable('replay', 'src/replay.c', link_with: bench_harness, dependencies: bench_needs)
 
+kernel_times = shared_library('kernel-times', 'kernel_times/preload.c', dependencies: [opencl_loader, threads])
+kernel_times_subject = executable('gpu_program', 'kernel_times/gpu_program.c', dependencies: opencl_loader)
+
 # simulate.py builds this itself, with the pool of any revision. This target is for the linter.
 static_library('simulation',
   'simulation/accesses.c', 'simulation/launches.c', 'simulation/machine.c', 'simulation/system.c',

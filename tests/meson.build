@@ -30,6 +30,10 @@ foreach yardstick : yardsticks
 endforeach
 
 test('replay', replay_benchmark, suite: 'workloads', kwargs: through_loader)
+test('kernel_times', find_program('../bench/kernel_times/test.sh'),
+  args: [kernel_times, kernel_times_subject],
+  suite: 'workloads',
+  kwargs: through_loader)
 
 foreach name, program : examples
   test('example_' + name, program, suite: 'examples', kwargs: through_loader)
