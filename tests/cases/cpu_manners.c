@@ -41,6 +41,19 @@ TEST_BARE(stays_on_the_only_allowed_cpu)
     for_each_thread(expect_confined);
 }
 
+TEST(starts_no_thread_outside_a_mask_that_has_shrunk)
+{
+    CPU_SET(sched_getcpu(), &allowed);
+    for_each_thread(confine);
+    enum {
+        SIZE = 4 << 20,
+    };
+    EXPECT_OK(clEnqueueFillBuffer(fixture.queue, make_buffer(SIZE, NULL), &(cl_uint){1}, sizeof(cl_uint), 0,
+                                  SIZE, 0, NULL, NULL));
+    EXPECT_OK(clFinish(fixture.queue));
+    for_each_thread(expect_confined);
+}
+
 /* The limit is on CPU time, which a busy machine can only lower. */
 enum {
     PAUSE_MICROSECONDS = 1000000,

@@ -101,6 +101,9 @@ bool jet_pool_start_thread(struct jet_pool *pool, const cpu_set_t *cpus, void *(
 static bool start(struct jet_pool *pool)
 {
     struct jet_pool_state *state = &pool->state;
+    /* It reads files, where the host could cancel the thread with the lock held. */
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     jet_lock(&pools_lock);
     bool has_started =
         state->has_started || (jet_seat_tree_init(&state->tree, &pool->cpus, pool->seat_count) &&
@@ -109,6 +112,7 @@ static bool start(struct jet_pool *pool)
         free_tables(state);
     state->has_started = has_started;
     jet_unlock(&pools_lock);
+    pthread_setcancelstate(cancel_state, NULL);
     return has_started;
 }
 
