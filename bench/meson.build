@@ -46,6 +46,20 @@ extra_workloads = [
   'thermal',
 ]
 
+# Each is cliffs/workloads/NAME.c with cliffs/kernels/NAME.cl.
+cliff_workloads = [
+  'array_pattern',
+  'gap_classes',
+  'gauss_shift',
+  'lamp_map',
+  'many_columns',
+  'nonce_search',
+  'record_rounds',
+  'rover_walk',
+  'stack_search',
+  'track_contrast',
+]
+
 # Each is features/workloads/NAME.c with features/kernels/NAME.cl.
 feature_workloads = [
   'half_gate',
@@ -77,6 +91,7 @@ yardsticks = []
 foreach program, set : {
   'yardstick': {'folder': '.', 'names': workloads},
   'yardstick-extra': {'folder': 'extra', 'names': extra_workloads},
+  'yardstick-cliffs': {'folder': 'cliffs', 'names': cliff_workloads},
   'yardstick-features': {'folder': 'features', 'names': feature_workloads},
 }
   set_sources = files('src/registry.c', 'src/source.c')

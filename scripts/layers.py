@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point downward: each folder of src/ includes only itself and those that are built before it."""
+"""Checks that each folder of src/ includes only itself and those that are built before it."""
 
 import re
 import sys

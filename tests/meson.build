@@ -6,6 +6,9 @@ through_loader = {
   'timeout': 900,
 }
 
+# The harness otherwise has launches wait for optimised code.
+with_tiers = through_loader + {'env': through_loader['env'] + {'JETCL_TIERS': '1'}}
+
 harness_needs = [dependency('check'), opencl_loader, support, threads, libm]
 harness = declare_dependency(
   link_with: static_library('harness', 'harness/harness.c', 'harness/main.c',
@@ -21,7 +24,7 @@ subdir('tools')
 subdir('check')
 
 foreach yardstick : yardsticks
-  foreach name, width : {'vectorized': {}, 'width_1': {'JETCL_WIDTH': '1'}}
+  foreach name, width : {'tiers': {}, 'mixed': {'JETCL_TIERS': 'mixed'}, 'width_1': {'JETCL_WIDTH': '1'}}
     test(yardstick.name() + '_' + name, find_program('harness/workloads.sh'),
       args: yardstick,
       suite: 'workloads',

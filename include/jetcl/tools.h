@@ -39,9 +39,11 @@ typedef cl_bitfield cl_notice_kind_jetcl;
 /* cl_node_notice_jetcl. An aggregate node does no work: it is a barrier that joins its predecessors. */
 #define CL_NOTICE_NODE_ADDED_JETCL (1 << 10)
 #define CL_NOTICE_AGGREGATE_NODE_ADDED_JETCL (1 << 11)
+/* cl_trial_notice_jetcl, since 1.1.0 */
+#define CL_NOTICE_PLAN_TRIED_JETCL (1 << 12)
 
 /* The kinds that this header knows. */
-#define CL_NOTICE_ALL_JETCL ((1 << 12) - 1)
+#define CL_NOTICE_ALL_JETCL ((1 << 13) - 1)
 
 /*
  * The first member of every record. A record, and all that it points to, lasts until the callback returns.
@@ -83,6 +85,7 @@ typedef struct _cl_command_notice_jetcl {
     /* Each has `work_dim` elements. The local size is the chosen one if the application gave none. */
     const size_t *global_work_size;
     const size_t *local_work_size;
+    cl_bool quick; /* the kernel starts on code that is not optimised yet */
 } cl_command_notice_jetcl;
 
 /* The end of clBuildProgram, clCompileProgram or clLinkProgram for one device. */
@@ -101,7 +104,20 @@ typedef struct _cl_kernel_notice_jetcl {
     const char *kernel_name;
     cl_bitfield hardware_events; /* a set of <jetcl/hardware_events.h> */
     cl_uint width;
+
+    /* Since 1.1.0. */
+    cl_bool quick;    /* it is not optimised, and only for launches to start on */
+    const char *plan; /* as JETCL_PLAN takes it */
 } cl_kernel_notice_jetcl;
+
+/* Another plan for a hot kernel has been timed against the best so far. */
+typedef struct _cl_trial_notice_jetcl {
+    cl_notice_jetcl notice;
+    const char *kernel_name;
+    const char *plan;
+    cl_double time_ratio; /* its time over that one's */
+    cl_bool won;
+} cl_trial_notice_jetcl;
 
 typedef struct _cl_node_notice_jetcl {
     cl_notice_jetcl notice;

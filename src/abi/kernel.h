@@ -44,6 +44,8 @@ struct jet_kernel_traits {
     uint32_t size;               /* instructions, before widening */
     enum jet_tier tier;
     struct jet_plan plan;
+    /* Plans near this one, the most promising first. Those after the last have no lanes. */
+    struct jet_plan alternatives[JET_MAX_ALTERNATIVES];
 };
 
 /* One call of a variant runs `tile_run` tiles along dimension 0. A tile is a work-group, unless the

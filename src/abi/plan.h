@@ -9,6 +9,7 @@ enum {
     JET_MAX_PARTS = 8,
     /* The parts of later regions are always the cost model's choice. */
     JET_PLANNED_REGIONS = 12,
+    JET_MAX_ALTERNATIVES = 8,
 };
 
 /* How lanes load from addresses that lie apart. */

@@ -1,7 +1,7 @@
 /*
  * What the back end provides to the builtin library. These functions have no bodies: passes replace them.
  *
- * The back end inlines every builtin into the kernel, outermost call first, and vectorizes it there.
+ * The back end inlines builtins into the kernel, outermost call first, and vectorizes it there.
  *   JET_STAGED  keeps a helper a separate function in the library, so that it is inlined only once its
  *               arguments are known, and the branches that constants decide are never copied.
  *   JET_RARE    is never inlined: it is called once per active lane. For long, seldom-taken paths.

@@ -110,7 +110,7 @@ static void print_kernel(const struct request *request, const struct jet_module 
     order.facts = facts_for(request, &module->kernels[index]);
     struct jet_bytes output = {0};
     struct jet_bytes log = {0};
-    if (jet_compiler_emit(module, &order, &output, &(bool){false}, &log) != CL_SUCCESS)
+    if (jet_compiler_emit(module, &order, JET_AT_ONCE, &output, &(bool){false}, &log) != CL_SUCCESS)
         errx(EXIT_FAILURE, "cannot compile kernel '%s': %s", module->kernels[index].name,
              jet_bytes_text(&log));
     fputs(jet_bytes_text(&output), stdout);

@@ -14,11 +14,12 @@
 
 /* A row, read once: the program may have left processes that still add to it. */
 struct line {
-    uint64_t calls, total_ns, min_ns, max_ns, compile_ns, widths, bytes;
+    uint64_t calls, total_ns, min_ns, max_ns, compile_ns, widths, bytes, quick_calls, quick_ns;
     char name[JET_PROFILE_NAME_SIZE];
 };
 
 struct summary {
+    const struct jet_profile_table *table;
     struct line builds, other_commands;
     size_t kernel_count, kind_count;
     struct line kernels[JET_PROFILE_ROWS + 1];
@@ -57,6 +58,8 @@ static void add_kernel(struct summary *summary, const struct jet_profile_row *ro
     *line = read_sum(&row->calls, name);
     line->compile_ns = row->compiles.nanoseconds;
     line->widths = row->widths;
+    line->quick_calls = row->quick_calls.count;
+    line->quick_ns = row->quick_calls.nanoseconds;
 }
 
 static int longest_first(const void *first, const void *second)
@@ -67,6 +70,7 @@ static int longest_first(const void *first, const void *second)
 
 static void summarize(struct summary *summary, const struct jet_profile_table *table)
 {
+    summary->table = table;
     summary->builds = read_sum(&table->builds, "Program builds");
     summary->other_commands = read_sum(&table->other_commands, "Other commands");
     for (size_t i = 0; i < JET_PROFILE_ROWS; i++)
@@ -120,6 +124,48 @@ static void append_sum(struct jet_bytes *text, const struct line *sum)
                      milliseconds(sum->total_ns));
 }
 
+static void append_quick_calls(struct jet_bytes *text, const struct summary *summary)
+{
+    const char *heading = "\n    Calls    Total ms  Started on quick code, before the kernel was optimised\n";
+    for (const struct line *line = summary->kernels; line < summary->kernels + summary->kernel_count;
+         line++) {
+        if (line->quick_calls == 0)
+            continue;
+        jet_bytes_printf(text, "%s%9" PRIu64 " %11.3f  ", heading, line->quick_calls,
+                         milliseconds(line->quick_ns));
+        jet_append_readable(text, line->name);
+        jet_bytes_printf(text, "\n");
+        heading = "";
+    }
+}
+
+static void append_trials(struct jet_bytes *text, const struct jet_profile_table *table, bool as_json)
+{
+    size_t start = text->size;
+    for (const struct jet_profile_trial *trial = table->trials; trial < table->trials + JET_PROFILE_TRIALS;
+         trial++) {
+        uint32_t row = trial->row;
+        if (row == 0 || row > JET_PROFILE_ROWS)
+            continue;
+        struct line kernel = read_sum(&table->rows[row - 1].calls, table->rows[row - 1].name);
+        int length = (int)sizeof trial->plan;
+        if (as_json) {
+            jet_bytes_printf(text, "%s{\"plan\":\"%.*s\",\"percent\":%u,\"won\":%s,\"kernel\":",
+                             text->size > start ? "," : "", length, trial->plan, trial->percent,
+                             trial->has_won ? "true" : "false");
+            jet_append_json_string(text, kernel.name);
+            jet_bytes_printf(text, "}");
+        } else {
+            jet_bytes_printf(
+                text, "%s%8u%% %4s  ",
+                text->size > start ? "" : "\n     Time       Plan tried, against the best before it\n",
+                trial->percent, trial->has_won ? "won" : "");
+            jet_append_readable(text, kernel.name);
+            jet_bytes_printf(text, ": %.*s\n", length, trial->plan);
+        }
+    }
+}
+
 static void append_tables(struct jet_bytes *text, const struct summary *summary)
 {
     jet_bytes_printf(text, "%s\n",
@@ -127,6 +173,8 @@ static void append_tables(struct jet_bytes *text, const struct summary *summary)
                                            : "No kernel ran on JetCL.");
     for (size_t i = 0; i < summary->kernel_count; i++)
         append_kernel(text, &summary->kernels[i]);
+    append_quick_calls(text, summary);
+    append_trials(text, summary->table, false);
     if (summary->kind_count > 0)
         jet_bytes_printf(text, "\n" TIME_HEADINGS " %18s  Command\n", "Bytes");
     for (const struct line *line = summary->kinds; line < summary->kinds + summary->kind_count; line++) {
@@ -160,8 +208,11 @@ static void append_json(struct jet_bytes *json, const struct summary *summary)
         begin_json_row(json, &summary->kernels[i], i == 0);
         jet_bytes_printf(json, ",\"compile_ns\":%" PRIu64 ",\"widths\":[", summary->kernels[i].compile_ns);
         append_widths(json, summary->kernels[i].widths);
-        jet_bytes_printf(json, "]}");
+        jet_bytes_printf(json, "],\"quick_calls\":%" PRIu64 ",\"quick_ns\":%" PRIu64 "}",
+                         summary->kernels[i].quick_calls, summary->kernels[i].quick_ns);
     }
+    jet_bytes_printf(json, "],\"trials\":[");
+    append_trials(json, summary->table, true);
     jet_bytes_printf(json, "],\"commands\":[");
     for (size_t i = 0; i < summary->kind_count; i++) {
         begin_json_row(json, &summary->kinds[i], i == 0);

@@ -115,6 +115,8 @@ static struct jet_milestone *place(cl_context context, cl_command_queue queue, b
 struct jet_milestone *jet_milestone_place(cl_context context, cl_command_queue queue, bool timed,
                                           cl_event *event)
 {
+    if (queue && timed)
+        queue->has_timer = true;
     return place(context, queue, timed, false, event);
 }
 

@@ -17,6 +17,7 @@ struct _cl_command_queue {
     cl_device_id device;
     uint64_t id; /* for tools */
     _Atomic cl_command_queue_properties properties;
+    atomic_bool has_timer; /* a timer event has been recorded on it */
     cl_queue_properties *property_list;
     size_t property_list_size; /* in bytes, with the closing 0; 0 when none was given */
 
@@ -41,6 +42,12 @@ struct jet_enqueue {
     bool blocking;
     const struct jet_recording *recording; /* if set, the command goes to a graph, and the rest is unused */
 };
+
+/* Whether the application measures the queue's commands. */
+static inline bool jet_queue_is_timed(cl_command_queue queue)
+{
+    return queue->properties & CL_QUEUE_PROFILING_ENABLE || queue->has_timer;
+}
 
 /* Returns NULL without memory. */
 cl_command_queue jet_queue_create(cl_context context, cl_device_id device,

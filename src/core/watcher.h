@@ -30,6 +30,17 @@ struct jet_code_report {
     uint64_t end;
     uint32_t width; /* work-items that run as one */
     cl_hardware_event_set_jetcl events;
+    bool is_quick;
+    const char *plan;
+};
+
+/* The end of a trial of another plan for a kernel. */
+struct jet_trial_report {
+    cl_device_id device;
+    const char *kernel_name;
+    const char *plan;
+    double time_ratio; /* to the best plan before it */
+    bool has_won;
 };
 
 struct jet_watcher {
@@ -47,6 +58,7 @@ struct jet_watcher {
     void (*program_built)(cl_program program, cl_device_id device, cl_int error, uint64_t start,
                           uint64_t end);
     void (*code_made)(const struct jet_code_report *report);
+    void (*plan_tried)(const struct jet_trial_report *report);
 
     void (*graph_created)(const struct jet_graph *graph);
     void (*node_added)(const struct jet_graph *graph, uint32_t node);

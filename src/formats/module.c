@@ -185,9 +185,16 @@ cl_int jet_module_open(const void *binary, size_t size, struct jet_module **modu
     return error;
 }
 
+struct jet_module *jet_module_share(const struct jet_module *module)
+{
+    struct jet_module *shared = (struct jet_module *)module;
+    atomic_fetch_add(&shared->shares, 1);
+    return shared;
+}
+
 void jet_module_destroy(struct jet_module *module)
 {
-    if (!module)
+    if (!module || atomic_fetch_sub(&module->shares, 1) > 0)
         return;
     for (uint32_t i = 0; i < module->kernel_count; i++)
         free((void *)module->kernels[i].args);

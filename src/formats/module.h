@@ -4,6 +4,7 @@
 #include "support/bytes.h"
 
 #include <CL/cl.h>
+#include <stdatomic.h>
 #include <stdint.h>
 
 enum jet_arg_kind {
@@ -61,11 +62,15 @@ struct jet_module {
     size_t ir_size;
     uint32_t kernel_count;
     const struct jet_kernel_info *kernels;
+    atomic_uint shares;            /* holders beyond the first */
+    bool is_fresh;                 /* just compiled, so the cache has none of its code */
     uint64_t global_variable_size; /* bytes of program-scope and static variables in global memory */
 };
 
 /* Checks and copies a program binary. Gives CL_INVALID_BINARY, with a reason, if it is damaged or foreign. */
 cl_int jet_module_open(const void *binary, size_t size, struct jet_module **module, struct jet_bytes *reason);
+/* For one more holder, who also has to destroy it. */
+struct jet_module *jet_module_share(const struct jet_module *module);
 void jet_module_destroy(struct jet_module *module);
 
 /* Appends the program binary for `module`, whose own `binary` and `digest` are not read. */

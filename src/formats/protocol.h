@@ -21,8 +21,9 @@ enum jet_message {
     JET_MESSAGE_SUCCEEDED, /* log, output */
     JET_MESSAGE_FAILED,    /* log */
     JET_MESSAGE_VALIDATE,  /* SPIR-V */
-    JET_MESSAGE_READ_PROGRAM, /* nothing; the compiler does not know the digest */
-    JET_MESSAGE_PROGRAM,      /* the program binary, as it is */
+    JET_MESSAGE_READ_PROGRAM,    /* nothing; the compiler does not know the digest */
+    JET_MESSAGE_PROGRAM,         /* the program binary, as it is */
+    JET_MESSAGE_EMIT_AT_LEISURE, /* as EMIT, and the process keeps a low priority from then on */
     JET_MESSAGE_COUNT,
 };
 

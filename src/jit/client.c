@@ -22,6 +22,7 @@ struct request {
     struct jet_bytes contents;
     struct jet_includes includes;
     cl_int failure;
+    enum jet_urgency urgency;
     bool from_cache;
 };
 
@@ -94,8 +95,9 @@ static cl_int ask_compiler(struct request *request, struct jet_digest key, struc
                            struct jet_bytes *log)
 {
     struct jet_bytes reply = {0};
+    enum jet_message kind = request->urgency == JET_AT_LEISURE ? JET_MESSAGE_EMIT_AT_LEISURE : request->kind;
     enum jet_message result =
-        jet_compiler_pool_ask(request->kind, &request->contents, &request->includes, &reply, log);
+        jet_compiler_pool_ask(kind, &request->contents, &request->includes, &reply, log);
     if (result != JET_MESSAGE_NONE)
         read_result(jet_reader_of(&reply), output, log);
     if (result == JET_MESSAGE_SUCCEEDED)
@@ -112,7 +114,9 @@ static cl_int answer(struct request *request, struct jet_bytes *output, struct j
     cl_int error = CL_OUT_OF_HOST_MEMORY;
     if (!request->contents.out_of_memory && make_key(request, &key)) {
         request->from_cache = ask_cache(request, key, output, log);
-        error = request->from_cache ? CL_SUCCESS : ask_compiler(request, key, output, log);
+        error = request->from_cache ? CL_SUCCESS : request->failure;
+        if (error && request->urgency != JET_IF_CACHED)
+            error = ask_compiler(request, key, output, log);
     }
     jet_bytes_free(&request->contents);
     jet_bytes_free(&request->includes.record);
@@ -125,6 +129,8 @@ static cl_int answer_with_module(struct request *request, struct jet_module **mo
     cl_int error = answer(request, &binary, log);
     if (!error)
         error = jet_module_open(binary.data, binary.size, module, log);
+    if (!error)
+        (*module)->is_fresh = !request->from_cache;
     jet_bytes_free(&binary);
     return error == CL_INVALID_BINARY ? request->failure : error;
 }
@@ -233,8 +239,7 @@ struct jet_emit_order jet_order_from_environment(void)
     return order;
 }
 
-cl_int jet_compiler_emit(const struct jet_module *module, const struct jet_emit_order *order,
-                         struct jet_bytes *object, bool *from_cache, struct jet_bytes *log)
+static struct request request_for(const struct jet_module *module, const struct jet_emit_order *order)
 {
     struct request request = {
         .kind = JET_MESSAGE_EMIT, .includes = {.program = &module->binary}, .failure = CL_OUT_OF_RESOURCES};
@@ -244,9 +249,28 @@ cl_int jet_compiler_emit(const struct jet_module *module, const struct jet_emit_
     request.contents.out_of_memory |= written.out_of_memory;
     jet_bytes_free(&written);
     jet_write_digest(&request.contents, module->digest);
+    return request;
+}
+
+cl_int jet_compiler_emit(const struct jet_module *module, const struct jet_emit_order *order,
+                         enum jet_urgency urgency, struct jet_bytes *object, bool *from_cache,
+                         struct jet_bytes *log)
+{
+    struct request request = request_for(module, order);
+    request.urgency = urgency;
     cl_int error = answer(&request, object, log);
     *from_cache = request.from_cache;
     return error;
+}
+
+bool jet_compiler_key_beside(const struct jet_module *module, const struct jet_emit_order *order,
+                             const char *name, struct jet_digest *key)
+{
+    struct request request = request_for(module, order);
+    jet_write_text(&request.contents, name);
+    bool made = !request.contents.out_of_memory && make_key(&request, key);
+    jet_bytes_free(&request.contents);
+    return made;
 }
 
 void jet_compiler_unload(void)

@@ -29,9 +29,20 @@ cl_int jet_compiler_check_build_options(const char *options, struct jet_bytes *l
 /* An order with the choices that environment variables make. */
 struct jet_emit_order jet_order_from_environment(void);
 
+enum jet_urgency {
+    JET_AT_ONCE,
+    JET_AT_LEISURE, /* on what the CPUs have to spare */
+    JET_IF_CACHED,
+};
+
 /* An executable to an object file for this CPU. Fails with CL_OUT_OF_RESOURCES. */
 cl_int jet_compiler_emit(const struct jet_module *module, const struct jet_emit_order *order,
-                         struct jet_bytes *object, bool *from_cache, struct jet_bytes *log);
+                         enum jet_urgency urgency, struct jet_bytes *object, bool *from_cache,
+                         struct jet_bytes *log);
+
+/* A key under which the cache can keep something else about the same code. False without memory. */
+bool jet_compiler_key_beside(const struct jet_module *module, const struct jet_emit_order *order,
+                             const char *name, struct jet_digest *key);
 
 /* Lets idle compiler processes go. */
 void jet_compiler_unload(void);

@@ -34,6 +34,18 @@ class Context final : public JITLinkContext
         return linked.memory;
     }
 
+    /* Neighbouring objects then have one protection, and so share one of the process's limited mappings. */
+    Error modifyPassConfig(LinkGraph &, PassConfiguration &passes) override
+    {
+        passes.PostPrunePasses.push_back([](LinkGraph &graph) {
+            for (Section &section : graph.sections())
+                if (section.getMemProt() == orc::MemProt::Read)
+                    section.setMemProt(orc::MemProt::Read | orc::MemProt::Exec);
+            return Error::success();
+        });
+        return Error::success();
+    }
+
     void notifyFailed(Error error) override
     {
         hooks.report_error(hooks.data, toString(std::move(error)).c_str());

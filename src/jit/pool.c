@@ -5,12 +5,14 @@
 #include <pthread.h>
 
 enum {
-    MAX_PROCESSES = 4
+    /* The last is for work at leisure, since a process cannot get its priority back. */
+    MAX_PROCESSES = 5
 };
 
 struct slot {
     struct jet_process process;
     bool busy;
+    bool is_dismissed; /* when it is free again */
 };
 
 /* Guards `busy`, and each opening and closing of descriptors, so that a fork finds them all in the slots. */
@@ -44,11 +46,12 @@ __attribute__((constructor)) static void watch_for_forks(void)
     pthread_atfork(lock_pool, unlock_pool, reset_in_child);
 }
 
-static struct slot *take_slot(void)
+static struct slot *take_slot(bool at_leisure)
 {
+    struct slot *last = slots + MAX_PROCESSES - 1;
     lock_pool();
     for (;;) {
-        for (struct slot *slot = slots; slot < slots + MAX_PROCESSES; slot++) {
+        for (struct slot *slot = at_leisure ? last : slots; slot < last + at_leisure; slot++) {
             if (!slot->busy) {
                 slot->busy = true;
                 unlock_pool();
@@ -62,10 +65,10 @@ static struct slot *take_slot(void)
 static void free_slot(struct slot *slot, bool keep_process)
 {
     lock_pool();
-    if (!keep_process)
+    if (!keep_process || slot->is_dismissed)
         jet_process_disconnect(&slot->process);
-    slot->busy = false;
-    pthread_cond_signal(&slot_freed);
+    slot->busy = slot->is_dismissed = false;
+    pthread_cond_broadcast(&slot_freed);
     unlock_pool();
 }
 
@@ -111,7 +114,7 @@ enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_b
                                        struct jet_includes *includes, struct jet_bytes *reply,
                                        struct jet_bytes *log)
 {
-    struct slot *slot = take_slot();
+    struct slot *slot = take_slot(kind == JET_MESSAGE_EMIT_AT_LEISURE);
     struct jet_process *process = &slot->process;
     /* The slot's last process may have left while it was idle. */
     bool accepted = submit(process, kind, request, reply) ||
@@ -130,6 +133,7 @@ void jet_compiler_pool_dismiss_idle(void)
 {
     lock_pool();
     for (size_t i = 0; i < MAX_PROCESSES; i++) {
+        slots[i].is_dismissed = slots[i].busy;
         if (!slots[i].busy)
             jet_process_disconnect(&slots[i].process);
     }

@@ -8,6 +8,8 @@
 #define JET_SETTINGS(X)                                                                                      \
     X(WIDTH, "JETCL_WIDTH", TEXT, NULL, "How many work-items run at once in SIMD lanes")                     \
     X(PLAN, "JETCL_PLAN", TEXT, NULL, "How every kernel is vectorized")                                      \
+    X(TIERS, "JETCL_TIERS", TEXT, NULL, "Whether launches start on quick code")                              \
+    X(TUNE, "JETCL_TUNE", SWITCH, "1", "Whether hot kernels try other plans")                                \
     X(CPU, "JETCL_CPU", TEXT, NULL, "The CPU that kernels are compiled for")                                 \
     X(THREADS, "JETCL_THREADS", TEXT, NULL, "The number of compute units")                                   \
     X(TIME_LIMIT, "JETCL_TIME_LIMIT", SWITCH, NULL, "The seconds that a kernel may run")                     \

@@ -74,6 +74,7 @@ static void append_command(struct jet_bytes *text, const cl_notice_jetcl *notice
     append_number(text, "width", command->width);
     append_sizes(text, " global=", command->global_work_size, command->work_dim);
     append_sizes(text, " local=", command->local_work_size, command->work_dim);
+    append_number(text, "quick", command->quick);
     append_number(text, "bytes", command->num_bytes);
     append_predecessors(text, command->dependencies, command->num_dependencies);
     if (notice->kind == CL_NOTICE_COMMAND_ENDED_JETCL)
@@ -97,7 +98,17 @@ static void append_kernel(struct jet_bytes *text, const cl_notice_jetcl *notice)
     if (kernel->hardware_events)
         jet_bytes_printf(text, " events=");
     jet_append_hardware_events(text, kernel->hardware_events);
+    append_number(text, "quick", kernel->quick);
     append_number(text, "ns", notice->time - kernel->start_time);
+}
+
+static void append_trial(struct jet_bytes *text, const cl_notice_jetcl *notice)
+{
+    const cl_trial_notice_jetcl *trial = (const cl_trial_notice_jetcl *)notice;
+    append_string(text, "kernel", trial->kernel_name);
+    append_string(text, "plan", trial->plan);
+    append_number(text, "percent", (cl_ulong)(100 * trial->time_ratio));
+    append_number(text, "won", trial->won);
 }
 
 static void append_graph(struct jet_bytes *text, const cl_notice_jetcl *notice)
@@ -131,6 +142,7 @@ static const struct {
     KIND(PROGRAM_BUILT, "program built", program),
     KIND(KERNEL_COMPILED, "kernel compiled", kernel),
     KIND(KERNEL_FOUND_IN_CACHE, "kernel found in cache", kernel),
+    KIND(PLAN_TRIED, "plan tried", trial),
     KIND(GRAPH_CREATED, "graph created", graph),
     KIND(GRAPH_INSTANTIATED, "graph instantiated", graph),
     KIND(GRAPH_SUBMITTED, "graph submitted", graph),

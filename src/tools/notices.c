@@ -67,6 +67,7 @@ static void describe_run(cl_command_notice_jetcl *record, cl_notice_kind_jetcl k
     record->status = status;
     record->kernel_name = launch ? launch->kernel->info->name : NULL;
     record->width = launch ? launch->width : 0;
+    record->quick = launch && launch->is_quick;
     record->num_dependencies = 0;
     record->dependencies = NULL;
     record->start_time = time;
@@ -149,6 +150,21 @@ static void code_made(const struct jet_code_report *report)
         .kernel_name = report->kernel->info->name,
         .hardware_events = report->events,
         .width = report->width,
+        .quick = report->is_quick,
+        .plan = report->plan,
+    };
+    jet_notice_deliver(&record.notice);
+}
+
+static void plan_tried(const struct jet_trial_report *report)
+{
+    cl_trial_notice_jetcl record = {
+        .notice = {CL_NOTICE_PLAN_TRIED_JETCL, sizeof record, jet_clock_ns(),
+                   .device_id = report->device->id},
+        .kernel_name = report->kernel_name,
+        .plan = report->plan,
+        .time_ratio = report->time_ratio,
+        .won = report->has_won,
     };
     jet_notice_deliver(&record.notice);
 }
@@ -256,6 +272,7 @@ void jet_notices_switch(bool on)
         .worked = worked,
         .program_built = program_built,
         .code_made = code_made,
+        .plan_tried = plan_tried,
         .graph_created = graph_created,
         .node_added = node_added,
         .graph_finalized = graph_finalized,

@@ -89,7 +89,22 @@ static void add_command(const cl_command_notice_jetcl *command)
     }
     struct jet_profile_row *row = find_row(command->kernel_name);
     add(&row->calls, duration);
+    if (command->quick)
+        add(&row->quick_calls, duration);
     atomic_fetch_or_explicit(&row->widths, command->width, memory_order_relaxed);
+}
+
+static void add_trial(const cl_trial_notice_jetcl *notice)
+{
+    const struct jet_profile_row *row = find_row(notice->kernel_name);
+    uint32_t index = atomic_fetch_add(&table->trial_count, 1);
+    if (index >= JET_PROFILE_TRIALS || row == &table->kernels_without_a_row)
+        return;
+    struct jet_profile_trial *trial = &table->trials[index];
+    trial->percent = (uint32_t)(100 * notice->time_ratio);
+    trial->has_won = notice->won;
+    memcpy(trial->plan, notice->plan, strnlen(notice->plan, sizeof trial->plan - 1));
+    trial->row = (uint32_t)(row - table->rows) + 1;
 }
 
 static void CL_CALLBACK take_notice(const cl_notice_jetcl *notice, void *unused)
@@ -97,6 +112,8 @@ static void CL_CALLBACK take_notice(const cl_notice_jetcl *notice, void *unused)
     (void)unused;
     if (notice->kind == CL_NOTICE_COMMAND_ENDED_JETCL) {
         add_command((const cl_command_notice_jetcl *)notice);
+    } else if (notice->kind == CL_NOTICE_PLAN_TRIED_JETCL) {
+        add_trial((const cl_trial_notice_jetcl *)notice);
     } else if (notice->kind == CL_NOTICE_PROGRAM_BUILT_JETCL) {
         add(&table->builds, notice->time - ((const cl_program_notice_jetcl *)notice)->start_time);
     } else {
@@ -109,6 +126,6 @@ const struct jet_tool jet_profile_tool = {
     .setting = JET_SETTING_PROFILE_TABLE,
     .open = map_table,
     .kinds = CL_NOTICE_COMMAND_ENDED_JETCL | CL_NOTICE_PROGRAM_BUILT_JETCL | CL_NOTICE_KERNEL_COMPILED_JETCL |
-             CL_NOTICE_KERNEL_FOUND_IN_CACHE_JETCL,
+             CL_NOTICE_KERNEL_FOUND_IN_CACHE_JETCL | CL_NOTICE_PLAN_TRIED_JETCL,
     .callback = take_notice,
 };

@@ -11,6 +11,7 @@ enum {
     JET_PROFILE_ROWS = 1 << 13,
     JET_PROFILE_NAME_SIZE = 464,
     JET_PROFILE_KINDS = 64,
+    JET_PROFILE_TRIALS = 1024,
 };
 
 struct jet_profile_sum {
@@ -23,8 +24,9 @@ struct jet_profile_sum {
 struct jet_profile_row {
     _Atomic uint64_t name_hash; /* 0 in a free row */
     struct jet_profile_sum calls;
-    struct jet_profile_sum compiles; /* those that the cache answered too */
-    _Atomic uint64_t widths;         /* each is a power of two, so a bit */
+    struct jet_profile_sum compiles;    /* those that the cache answered too */
+    _Atomic uint64_t widths;            /* each is a power of two, so a bit */
+    struct jet_profile_sum quick_calls; /* those that started on quick code */
     char name[JET_PROFILE_NAME_SIZE];
 };
 
@@ -35,7 +37,16 @@ struct jet_profile_kind {
     _Atomic uint64_t bytes;
 };
 
+struct jet_profile_trial {
+    _Atomic uint32_t row; /* its index plus one, written last */
+    uint32_t percent;     /* of the time of the best plan before it */
+    uint32_t has_won;
+    char plan[116];
+};
+
 struct jet_profile_table {
+    _Atomic uint32_t trial_count; /* may pass the room for them */
+    struct jet_profile_trial trials[JET_PROFILE_TRIALS];
     struct jet_profile_sum builds;
     struct jet_profile_sum other_commands;
     struct jet_profile_kind kinds[JET_PROFILE_KINDS];

@@ -138,6 +138,7 @@ static void remember(const cl_command_notice_jetcl *record)
         .node = record->notice.node_id,
         .bytes = record->num_bytes,
         .width = record->width,
+        .quick = record->quick,
         .dimensions = record->work_dim,
     };
     for (cl_uint d = 0; d < record->work_dim; d++) {
@@ -292,7 +293,8 @@ static void add_kernel(const cl_kernel_notice_jetcl *record)
                      record->notice.kind == CL_NOTICE_KERNEL_COMPILED_JETCL ? "false" : "true",
                      record->width);
     jet_append_hardware_events(&trace->members, record->hardware_events);
-    jet_bytes_printf(&trace->members, "\"");
+    jet_bytes_printf(&trace->members, "\",\"tier\":\"%s\",\"plan\":\"%s\"",
+                     record->quick ? "quick" : "optimised", record->plan);
     add_compile(record->kernel_name, record->start_time, record->notice.time);
 }
 

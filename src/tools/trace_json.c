@@ -170,6 +170,7 @@ void jet_timeline_add_slice(struct jet_timeline *timeline, const struct jet_slic
     at = PUT_ARGUMENT(at, label, count);
     at = PUT_ARGUMENT(at, label, waited_ns);
     at = PUT_ARGUMENT(at, label, width);
+    at = PUT_ARGUMENT(at, label, quick);
     if (label->dimensions > 0) {
         at = put_sizes(PUT(at, "\"global_size\":["), label->global_size, label->dimensions);
         at = put_sizes(PUT(at, "\"local_size\":["), label->local_size, label->dimensions);

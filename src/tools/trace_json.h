@@ -61,6 +61,7 @@ struct jet_slice_label {
     uint64_t node;
     uint64_t bytes;
     uint32_t width;
+    uint32_t quick;
     uint32_t dimensions;
     size_t global_size[3];
     size_t local_size[3];

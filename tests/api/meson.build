@@ -14,6 +14,7 @@ api_suites = [
   'scheduler',
   'sub_devices',
   'svm',
+  'tiers',
   'timer_events',
   'timer_processes',
   'tools',
@@ -30,6 +31,7 @@ test('lifetimes', executable('lifetimes', 'lifetimes.c', 'graphs/common.c', depe
 
 test('time_limit', executable('time_limit', 'time_limit.c', 'graphs/common.c', dependencies: harness),
   suite: 'api', kwargs: through_loader)
+test('trial', executable('trial', 'trial.c', '../../src/devices/cpu/code/trial.c', dependencies: harness), suite: 'api')
 
 subdir('families')
 subdir('graphs')

@@ -33,7 +33,7 @@ case_helpers = static_library('case', 'case.c', dependencies: harness)
 foreach name : cases
   program = executable(name, name + '.c', link_with: case_helpers, dependencies: harness)
   # The api suite also runs under the sanitizers, which should see a pool with many seats.
-  test(name, program, suite: name == 'many_cores' ? ['cases', 'api'] : 'cases', kwargs: through_loader)
+  test(name, program, suite: name == 'many_cores' ? ['cases', 'api'] : 'cases', kwargs: with_tiers)
 endforeach
 
 # It stands in for functions of the C library, so the platform has to see its symbols.

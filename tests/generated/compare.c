@@ -40,6 +40,12 @@ static const char *forced_cpu(const struct test_case *test, enum build build)
     return build == BUILD_FORCED && test->seed % 5 == 0 ? oldest : "";
 }
 
+/* Tiles then take turns on quick code, optimised code and two other plans. */
+static const char *tiers(enum build build)
+{
+    return build == BUILD_DEFAULT ? "mixed" : "0";
+}
+
 static const char *options_for(const struct test_case *test, enum build build)
 {
     /* Code for a debugger crosses barriers in a way of its own. */
@@ -51,8 +57,8 @@ const char *describe_build(const struct test_case *test, enum build build)
 {
     if (build == BUILD_ORACLE)
         return "the oracle";
-    return text("JETCL_WIDTH=%s JETCL_CPU=%s and options %s", forced_width(test, build),
-                forced_cpu(test, build), options_for(test, build));
+    return text("JETCL_TIERS=%s JETCL_WIDTH=%s JETCL_CPU=%s and options %s", tiers(build),
+                forced_width(test, build), forced_cpu(test, build), options_for(test, build));
 }
 
 /* One of the two is set, unless the build failed. */
@@ -74,6 +80,7 @@ static struct program build_program(const struct test_case *test, const struct c
         return (struct program){.on_host = program};
     }
     setenv("JETCL_CACHE", "0", 1);
+    setenv("JETCL_TIERS", tiers(build), 1);
     setenv("JETCL_WIDTH", forced_width(test, build), 1);
     setenv("JETCL_CPU", forced_cpu(test, build), 1);
     return (struct program){.on_platform =

@@ -46,7 +46,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 int main(void)
 {
-    if (setenv("OCL_ICD_VENDORS", VENDORS_FOLDER, false) != 0 || !mkdtemp(scratch_root)) {
+    /* Most tests are small, and would never leave quick code. */
+    if (setenv("JETCL_TIERS", "0", false) != 0 || setenv("OCL_ICD_VENDORS", VENDORS_FOLDER, false) != 0 || !mkdtemp(scratch_root)) {
         perror("cannot prepare the tests");
         return EXIT_FAILURE;
     }

@@ -23,6 +23,8 @@ foreach name : scripts
         'EXAMPLE_PATH': tool_example.full_path(),
         'INSTALLED_COMMAND_PATH': get_option('bindir') / 'jetcl',
         'INSTALLED_LIBRARY_PATH': get_option('libdir') / 'libjetcl.so',
+        'JETCL_TIERS': '0',
+        'JETCL_TUNE': '0',
         'MAN_PAGE_PATH': meson.project_build_root() / 'src/cli/jetcl.1',
         'MPI_EXAMPLE_PATH': meson.project_build_root() / 'examples/mpi_stencil',
         'NAMED_NODE_PATH': named_node.full_path(),

@@ -91,7 +91,8 @@ class Timeline(Case):
             compiles = {e["name"]: e["args"] for e in self.read("t").on("compiles")}
             self.assertEqual(compiles["program build"], {"options": "-DUNUSED"})
             expected = {"from_cache": from_cache, "width": 4, "hardware_events": "global-read,global-write"}
-            self.assertEqual(compiles["heavy"], expected)
+            self.assertRegex(compiles["heavy"].pop("plan"), "^lanes=4,dimension=0,")
+        self.assertEqual(compiles["heavy"], expected | {"tier": "optimised"})
 
     def test_commands_that_overlap_get_a_lane_each(self) -> None:
         inner, outer = self.trace("overlap").commands

@@ -13,7 +13,8 @@ void jet_canonicalize_flow(struct jet_ir *ir, LLVMValueRef function)
         if (LLVMIsAUnreachableInst(terminator)) {
             LLVMInstructionEraseFromParent(terminator);
             LLVMPositionBuilderAtEnd(ir->builder, block);
-            LLVMBuildRetVoid(ir->builder);
+            LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+            LLVMBuildRet(ir->builder, result == ir->nothing ? NULL : LLVMConstNull(result));
         }
     }
     if (jet_llvm_is_irreducible(function))

@@ -222,6 +222,7 @@ const struct jet_pass jet_passes[] = {
     {"split", "simplify-regions", ON_KERNEL(simplify_regions), .runs_if = optimizes},
 
     {"vectorize", "choose-parts", ON_KERNEL(jet_choose_parts)},
+    {"vectorize", "list-alternatives", ON_KERNEL(jet_list_alternatives)},
     {"vectorize", "widen-regions", ON_KERNEL(jet_widen_regions)},
 
     {"loops", "work-item-loops", ON_KERNEL(make_loops)},

@@ -85,6 +85,11 @@ struct jet_found {
     bool shares_nothing; /* it has neither barriers nor local memory */
     /* sum-events */
     jet_events *argument_events;
+    /* choose-lanes, unless they were given: for each dimension, what they would be and gain by estimate */
+    struct jet_lane_option {
+        unsigned lanes;
+        double gain;
+    } lane_options[3];
     /* find-escapes */
     bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
 };

@@ -12,16 +12,20 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     SOCKET = STDIN_FILENO,
     IDLE_MILLISECONDS = 10000,
+    /* Beside a running kernel, this gets a tenth of one core. */
+    LEISURE_NICENESS = 10,
     HEAP_STEP = 4 << 20,
     HEAP_KEPT = 32 << 20,
 };
 
 static struct jet_bytes included_file;
+static int host_niceness;
 
 static bool read_include(const char *path, struct jet_clang_file *file)
 {
@@ -55,6 +59,10 @@ static bool serve_request(void)
     if (kind == JET_MESSAGE_NONE || !jet_message_send(SOCKET, JET_MESSAGE_ACCEPTED, &reply))
         return false;
 
+    if (kind == JET_MESSAGE_EMIT_AT_LEISURE) {
+        setpriority(PRIO_PROCESS, 0, host_niceness + LEISURE_NICENESS);
+        kind = JET_MESSAGE_EMIT;
+    }
     jet_guard_request();
     struct jet_bytes output = {0};
     struct jet_bytes log = {0};
@@ -79,6 +87,7 @@ static void *serve(void *unused)
 {
     (void)unused;
     jet_guard_thread();
+    host_niceness = getpriority(PRIO_PROCESS, 0);
     while (poll(&(struct pollfd){.fd = SOCKET, .events = POLLIN}, 1, IDLE_MILLISECONDS) != 0 &&
            serve_request())
         continue;

@@ -150,6 +150,11 @@ static void print_plan(const struct jet_kernel *kernel)
     struct jet_bytes plan = {0};
     jet_plan_print(&kernel->traits.plan, &plan);
     printf("; plan %s\n", jet_bytes_text(&plan));
+    for (unsigned i = 0; i < JET_MAX_ALTERNATIVES && kernel->traits.alternatives[i].lanes; i++) {
+        jet_bytes_free(&plan);
+        jet_plan_print(&kernel->traits.alternatives[i], &plan);
+        printf("; or %s\n", jet_bytes_text(&plan));
+    }
     jet_bytes_free(&plan);
     printf("; lanes %u along dimension %u\n", kernel->traits.lanes, kernel->traits.lane_dimension);
     printf("; %llu private bytes, %llu bytes of group state\n",

@@ -50,6 +50,8 @@ double jet_cost_per_item(const struct jet_kernel *kernel, const struct jet_estim
 
 const char *jet_reason_for_one_lane(const struct jet_kernel *kernel)
 {
+    if (kernel->asked.tier == JET_TIER_QUICK)
+        return "this is quick code, for launches to start on";
     if (!kernel->optimize)
         return kernel->asked.checked ? "optimisation is off, or it has too many checks"
                                      : "optimisation is off";
@@ -138,6 +140,7 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             estimate.scalar <= jet_costs(kernel)->least_gain * jet_cost_per_item(kernel, &estimate))
             estimate.vector = cost_when_grouped(kernel, estimate.vector);
         double gain = estimate.scalar / jet_cost_per_item(kernel, &estimate);
+        kernel->found.lane_options[dimension] = (struct jet_lane_option){lanes, gain};
         if (dimension > 0 && lanes_for(kernel, 0) > 1)
             gain /= jet_costs(kernel)->other_dimension_penalty;
         if (kernel->asked.forced_width ? best_lanes == 1 : gain > best_gain) {

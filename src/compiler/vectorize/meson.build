@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'alternatives.c',
   'assume.c',
   'group_accesses.c',
   'idle.c',

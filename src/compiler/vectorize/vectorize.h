@@ -8,3 +8,5 @@ void jet_choose_lanes(struct jet_kernel *kernel);
 /* regions.c */
 void jet_choose_parts(struct jet_kernel *kernel);
 void jet_widen_regions(struct jet_kernel *kernel);
+/* alternatives.c */
+void jet_list_alternatives(struct jet_kernel *kernel);

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/platform.h"
 #include "core/watcher.h"
+#include "devices/cpu/code/variants.h"
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/info.h"
 #include "devices/cpu/languages.h"
@@ -11,7 +12,6 @@
 #include "devices/cpu/partition.h"
 #include "devices/cpu/tiling.h"
 #include "devices/cpu/time_limit.h"
-#include "devices/cpu/variants.h"
 #include "devices/cpu/worker_thread.h"
 #include "formats/spirv_words.h"
 #include "jit/client.h"
@@ -101,7 +101,7 @@ static const struct jet_device_ops cpu_ops = {
     .compile = jet_compiler_compile,
     .link = jet_compiler_link,
     .check_build_options = jet_compiler_check_build_options,
-    .unload_compiler = jet_compiler_unload,
+    .unload_compiler = jet_cpu_unload_compiler,
     .load_program = jet_cpu_load_program,
     .unload_program = jet_cpu_unload_program,
     .find_kernel = jet_cpu_find_kernel,

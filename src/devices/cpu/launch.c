@@ -1,12 +1,11 @@
 #include "devices/cpu/launch.h"
 
 #include "core/context.h"
+#include "devices/cpu/code/tuning.h"
 #include "devices/cpu/float_mode.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/tiling.h"
-#include "devices/cpu/variants.h"
 #include "support/arith.h"
-#include "support/clock.h"
 
 #include <jetcl/hardware_events.h>
 #include <stdalign.h>
@@ -21,16 +20,14 @@ enum {
     MAX_GROUP_PRIVATE_SIZE = 1 << 30,
 };
 
-static size_t local_memory_size(const struct jet_cpu_launch *launch)
+static size_t local_memory_size(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
 {
-    const struct jet_variant *variant = launch->variant;
-    size_t alignment = variant->traits.alignment;
-    return (variant->traits.local_size + launch->base.local_argument_size + alignment - 1) & -alignment;
+    size_t alignment = traits->alignment;
+    return (traits->local_size + launch->base.local_argument_size + alignment - 1) & -alignment;
 }
 
-static size_t private_memory_size(const struct jet_cpu_launch *launch)
+static size_t private_memory_size(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
 {
-    const struct jet_kernel_traits *traits = &launch->variant->traits;
     const size_t *local_size = launch->base.range.local_size;
     size_t slots = 1;
     for (unsigned d = 0; d < 3; d++) {
@@ -48,14 +45,38 @@ static bool uses_scratch(const struct jet_kernel_traits *traits)
             CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_READ) | CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_WRITE));
 }
 
+static bool fits_on_stack(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
+{
+    return traits->alignment == JET_STORAGE_ALIGNMENT &&
+           (!uses_scratch(traits) ||
+            local_memory_size(launch, traits) + private_memory_size(launch, traits) <= BRIEF_SCRATCH_SIZE);
+}
+
 static bool is_brief(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
 {
     const size_t *size = launch->base.range.global_size;
     size_t work_items = size[0] * size[1] * size[2];
-    return traits->bounded_cost > 0 && traits->alignment == JET_STORAGE_ALIGNMENT &&
-           work_items <= BRIEF_COST && work_items * traits->bounded_cost <= BRIEF_COST &&
-           (!uses_scratch(traits) ||
-            launch->local_memory_size + launch->private_memory_size <= BRIEF_SCRATCH_SIZE);
+    return traits->bounded_cost > 0 && work_items <= BRIEF_COST &&
+           work_items * traits->bounded_cost <= BRIEF_COST && fits_on_stack(launch, traits);
+}
+
+bool jet_code_fits(const struct jet_cpu_launch *launch, const struct jet_code *code)
+{
+    const struct jet_kernel_traits *traits = &code->traits;
+    const struct jet_range *range = &launch->base.range;
+    const uint16_t *assumed = code->order.facts.local_size;
+    for (int d = 0; d < 3 && assumed[0] && !traits->any_local_size; d++)
+        if (!range->uniform || range->local_size[d] != assumed[d])
+            return false;
+    if (launch->base.base.brief ? !fits_on_stack(launch, traits)
+                                : private_memory_size(launch, traits) > MAX_GROUP_PRIVATE_SIZE)
+        return false;
+    if (!traits->ignores_groups)
+        return launch->groups_per_tile > 0;
+    /* Without an offset, it takes each vector to start at a multiple of its length. */
+    unsigned d = traits->lane_dimension;
+    return !code->order.facts.no_offset || launch->tile_count[d] == 1 ||
+           launch->tile_size[d] % traits->lanes == 0;
 }
 
 static cl_int check_private_size(const struct jet_cpu_launch *launch, size_t size, size_t limit,
@@ -70,17 +91,44 @@ static cl_int check_private_size(const struct jet_cpu_launch *launch, size_t siz
 
 static cl_int find_code(struct jet_cpu_launch *launch)
 {
-    struct jet_variant *variant = NULL;
     cl_int error = check_private_size(launch, launch->base.device_kernel->info->private_size,
                                       MAX_ITEM_PRIVATE_SIZE, "work-item");
     if (error == CL_SUCCESS)
-        error = jet_find_variant(&launch->base, &variant);
+        error = jet_find_variant(&launch->base, &launch->variant);
     if (error != CL_SUCCESS)
         return error;
-    launch->variant = variant;
-    launch->local_memory_size = local_memory_size(launch);
-    launch->private_memory_size = private_memory_size(launch);
-    return check_private_size(launch, launch->private_memory_size, MAX_GROUP_PRIVATE_SIZE, "work-group");
+    launch->code = launch->variant->code;
+    jet_announce_code(&launch->base, launch->code);
+    return check_private_size(launch, private_memory_size(launch, &launch->code->traits),
+                              MAX_GROUP_PRIVATE_SIZE, "work-group");
+}
+
+static void cut_into_tiles(struct jet_cpu_launch *launch, size_t workers)
+{
+    const struct jet_range *range = &launch->base.range;
+    const struct jet_kernel_traits *traits = &launch->code->traits;
+    bool is_quick = jet_is_quick(launch->code);
+    if (!traits->ignores_groups) {
+        launch->groups_per_tile = is_quick ? jet_count_quick_groups(traits, range, workers) : 1;
+        memcpy(launch->tile_size, range->local_size, sizeof launch->tile_size);
+        memcpy(launch->tile_count, range->group_count, sizeof launch->tile_count);
+        if (launch->groups_per_tile > 1) {
+            launch->tile_size[0] *= launch->groups_per_tile;
+            launch->tile_count[0] = jet_divide_up(launch->tile_count[0], launch->groups_per_tile);
+        }
+    } else if (launch->base.base.brief) {
+        memcpy(launch->tile_size, range->global_size, sizeof launch->tile_size);
+        launch->tile_count[0] = launch->tile_count[1] = launch->tile_count[2] = 1;
+    } else {
+        const struct jet_code *challenger = jet_challenger(launch->variant);
+        if (is_quick)
+            jet_choose_quick_tile_size(range->global_size, workers, launch->tile_size);
+        else
+            jet_choose_tile_size(traits, challenger ? &challenger->traits : traits, range->global_size,
+                                 workers, launch->tile_size);
+        for (int d = 0; d < 3; d++)
+            launch->tile_count[d] = jet_divide_up(range->global_size[d], launch->tile_size[d]);
+    }
 }
 
 cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
@@ -89,23 +137,12 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
     cl_int error = find_code(launch);
     if (error != CL_SUCCESS)
         return error;
-    const struct jet_variant *variant = launch->variant;
-    event->width = jet_variant_width(variant);
-    event->base.brief = !variant->checked.table && is_brief(launch, &variant->traits);
-
-    const struct jet_range *range = &event->range;
-    if (!variant->traits.ignores_groups) {
-        memcpy(launch->tile_size, range->local_size, sizeof launch->tile_size);
-        memcpy(launch->tile_count, range->group_count, sizeof launch->tile_count);
-    } else if (event->base.brief) {
-        memcpy(launch->tile_size, range->global_size, sizeof launch->tile_size);
-        launch->tile_count[0] = launch->tile_count[1] = launch->tile_count[2] = 1;
-    } else {
-        jet_choose_tile_size(&variant->traits, range->global_size, device->info.compute_units,
-                             launch->tile_size);
-        for (int d = 0; d < 3; d++)
-            launch->tile_count[d] = jet_divide_up(range->global_size[d], launch->tile_size[d]);
-    }
+    const struct jet_code *code = launch->code;
+    event->width = jet_code_width(code);
+    event->is_quick = jet_is_quick(code);
+    event->base.brief =
+        !code->checked.table && launch->variant->stage != JET_STAGE_MIXING && is_brief(launch, &code->traits);
+    cut_into_tiles(launch, device->info.compute_units);
     event->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
     return CL_SUCCESS;
 }
@@ -121,11 +158,24 @@ static char *reserve(struct jet_scratch *scratch, size_t size)
     return scratch->storage.data;
 }
 
-static void run_tiles(const struct jet_kernel_event *event, struct jet_launch *call, size_t first,
-                      size_t count)
+static void call_entry(const struct jet_cpu_launch *launch, const struct jet_code *code,
+                       struct jet_launch *call)
 {
-    const struct jet_cpu_launch *launch = (const struct jet_cpu_launch *)event;
-    const struct jet_variant *variant = launch->variant;
+    if (launch->groups_per_tile <= 1 || code->traits.ignores_groups) {
+        code->entry(call);
+        return;
+    }
+    struct jet_launch by_groups = *call;
+    by_groups.tile_size[0] = launch->base.range.local_size[0];
+    by_groups.first_tile[0] *= launch->groups_per_tile;
+    by_groups.tile_run =
+        jet_min(call->tile_run * launch->groups_per_tile, call->group_count[0] - by_groups.first_tile[0]);
+    code->entry(&by_groups);
+}
+
+static void run_rows(const struct jet_cpu_launch *launch, const struct jet_code *code,
+                     struct jet_launch *call, size_t first, size_t count)
+{
     const size_t *tile_count = launch->tile_count;
     size_t row = first < tile_count[0] ? 0 : first / tile_count[0];
     call->first_tile[0] = first - row * tile_count[0];
@@ -133,7 +183,7 @@ static void run_tiles(const struct jet_kernel_event *event, struct jet_launch *c
     call->first_tile[1] = row - call->first_tile[2] * tile_count[1];
     while (count > 0) {
         call->tile_run = jet_min(count, tile_count[0] - call->first_tile[0]);
-        variant->entry(call);
+        call_entry(launch, code, call);
         count -= call->tile_run;
         call->first_tile[0] = 0;
         if (++call->first_tile[1] == tile_count[1]) {
@@ -143,16 +193,23 @@ static void run_tiles(const struct jet_kernel_event *event, struct jet_launch *c
     }
 }
 
-cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t count,
-                      struct jet_scratch *scratch)
+static void run_checked_rows(const struct jet_kernel_event *event, struct jet_launch *call, size_t first,
+                             size_t count)
 {
     const struct jet_cpu_launch *launch = (const struct jet_cpu_launch *)event;
+    run_rows(launch, launch->code, call, first, count);
+}
+
+cl_int jet_run_tiles(const struct jet_cpu_launch *launch, const struct jet_code *code, size_t first,
+                     size_t count, struct jet_scratch *scratch)
+{
+    const struct jet_kernel_event *event = &launch->base;
     const struct jet_kernel_info *info = event->device_kernel->info;
     const struct jet_range *range = &event->range;
     struct jet_launch call;
     call.args = event->args;
-    call.local_memory_size = launch->local_memory_size;
-    call.private_memory_size = launch->private_memory_size;
+    call.local_memory_size = local_memory_size(launch, &code->traits);
+    call.private_memory_size = private_memory_size(launch, &code->traits);
     call.dimensions = range->dimensions;
     for (int d = 0; d < 3; d++) {
         call.global_offset[d] = range->offset[d];
@@ -163,14 +220,12 @@ cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t
     }
 
     alignas(JET_STORAGE_ALIGNMENT) char on_stack[BRIEF_SCRATCH_SIZE];
-    struct jet_variant *variant = launch->variant;
-    size_t alignment = variant->traits.alignment;
+    size_t alignment = code->traits.alignment;
     size_t size = call.local_memory_size + call.private_memory_size + alignment - JET_STORAGE_ALIGNMENT;
-    if (variant->checked.table)
-        size += jet_checked_scratch_size(event, &variant->checked, &call);
-    char *memory = scratch && (variant->checked.table || uses_scratch(&variant->traits))
-                       ? reserve(scratch, size)
-                       : on_stack;
+    if (code->checked.table)
+        size += jet_checked_scratch_size(event, &code->checked, &call);
+    char *memory =
+        scratch && (code->checked.table || uses_scratch(&code->traits)) ? reserve(scratch, size) : on_stack;
     if (!memory)
         return jet_refuse(
             event->base.context, CL_OUT_OF_RESOURCES,
@@ -181,17 +236,13 @@ cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t
     call.private_memory = memory + call.local_memory_size;
 
     uint64_t mode = jet_enter_float_mode(info->may_flush_denormals);
-    bool is_timed = atomic_load_explicit(&variant->last_values, memory_order_relaxed) != 0;
-    uint64_t start = is_timed ? jet_clock_ns() : 0;
     cl_int status = CL_COMPLETE;
-    if (variant->checked.table)
-        status = jet_run_checked(event, &variant->checked, &call, first, count, run_tiles);
+    if (code->checked.table)
+        status = jet_run_checked(event, &code->checked, &call, first, count, run_checked_rows);
     else
-        run_tiles(event, &call, first, count);
-    if (is_timed)
-        atomic_fetch_add_explicit(&variant->busy_ns, jet_clock_ns() - start, memory_order_relaxed);
+        run_rows(launch, code, &call, first, count);
     jet_leave_float_mode(mode);
-    if (variant->traits.events & CL_HARDWARE_EVENT_SET_JETCL(PRINTF))
+    if (code->traits.events & CL_HARDWARE_EVENT_SET_JETCL(PRINTF))
         jet_cpu_printf_flush();
     return status;
 }

@@ -109,16 +109,16 @@ void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_f
     gather_argument_facts(launch, facts);
 }
 
-uint64_t jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments,
-                           struct jet_launch_facts *facts)
+bool jet_gather_values(const struct jet_kernel_event *launch, uint32_t arguments,
+                       struct jet_launch_facts *facts)
 {
-    uint64_t hash = 0;
+    bool has_any = false;
     for (; arguments; arguments &= arguments - 1) {
         int index = __builtin_ctz(arguments);
         uint32_t value;
         memcpy(&value, launch->args + launch->kernel->info->args[index].offset, sizeof value);
         facts->values[index] = value <= LARGEST_KNOWN_VALUE ? (uint8_t)value : 0;
-        hash = hash * (LARGEST_KNOWN_VALUE + 1) + facts->values[index];
+        has_any |= facts->values[index] != 0;
     }
-    return hash;
+    return has_any;
 }

@@ -93,7 +93,7 @@ TEST(names_a_missing_or_repeated_definition)
 TEST(finds_recursion_across_objects)
 {
     EXPECT_CONTAINS(expect_link_failure(compile("int f(void); int g(void) { return f(); }" STORING("g()")),
-                                        compile("int g(void); int f(void) { return g(); }")),
+                                        compile("int g(void); int f(void) { return g() / 2; }")),
                     "recursive");
 }
 

@@ -49,6 +49,7 @@ static void expect_filtered(const float *result, int radius)
 
 TEST(results_stay_the_same_bit_for_bit)
 {
+    ck_assert_int_eq(setenv("JETCL_TUNE", "0", true), 0);
     /* With k known, k * 0.1f is a product of constants, which must still be rounded as it was before. */
     cl_kernel kernel =
         build_kernel(SOURCE(kernel void k(global const float *in, global float *out, int radius, int n) {

@@ -39,6 +39,8 @@ void use_width(int choice)
     static const char *const widths[WIDTH_COUNT] = {NULL, "1", "4", "32"};
     if (widths[choice])
         ck_assert_int_eq(setenv("JETCL_WIDTH", widths[choice], true), 0);
+    else
+        ck_assert_int_eq(setenv("JETCL_TIERS", "mixed", true), 0);
 }
 
 uint32_t next_random(void)

@@ -21,7 +21,7 @@ enum {
     TILE_WORDS = 1024,
 };
 
-/* For programs built from now on: the default width for 0, and then 1, 4 and 32. */
+/* For programs built from now on: quick code and several plans in turn for 0, and then 1, 4 and 32. */
 void use_width(int choice);
 /* The same sequence in every test. */
 uint32_t next_random(void);
