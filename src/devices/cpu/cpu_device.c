@@ -45,13 +45,19 @@ static cl_int run_limited_command(cl_event command, size_t first, size_t count, 
                : run_command(command, first, count, run->scratch);
 }
 
+/* Out of line, so that other launches do not pay for its frame. */
+__attribute__((noinline)) static cl_int run_limited_units(cl_event event, size_t first, size_t count,
+                                                          struct jet_scratch *scratch)
+{
+    struct limited_run run = {event, scratch};
+    return event->is_step ? jet_run_step(event, first, count, run_limited_command, &run)
+                          : run_limited_command(event, first, count, &run);
+}
+
 static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
 {
-    if (has_time_limit) {
-        struct limited_run run = {event, scratch};
-        return event->is_step ? jet_run_step(event, first, count, run_limited_command, &run)
-                              : run_limited_command(event, first, count, &run);
-    }
+    if (has_time_limit)
+        return run_limited_units(event, first, count, scratch);
     return event->is_step ? jet_run_step(event, first, count, run_command, scratch)
                           : run_command(event, first, count, scratch);
 }
