@@ -30,6 +30,19 @@ static void strengthen(LLVMValueRef access)
     }
 }
 
+/* A volatile access keeps its place in the code, which on x86 is all that it takes. */
+static void fence_volatile(struct jet_ir *ir, LLVMValueRef access)
+{
+    bool is_load = LLVMIsALoadInst(access);
+    unsigned space = jet_space_of(jet_accessed_pointer(access));
+    if ((!is_load && !LLVMIsAStoreInst(access)) || !LLVMGetVolatile(access) ||
+        LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic || space == JET_PORTABLE_LOCAL ||
+        space == JET_PORTABLE_PRIVATE)
+        return;
+    LLVMPositionBuilderBefore(ir->builder, is_load ? LLVMGetNextInstruction(access) : access);
+    LLVMBuildFence(ir->builder, is_load ? LLVMAtomicOrderingAcquire : LLVMAtomicOrderingRelease, false, "");
+}
+
 void jet_order_locks(struct jet_ir *ir, LLVMValueRef function)
 {
     struct jet_flow flow = {0};
@@ -49,7 +62,11 @@ void jet_order_locks(struct jet_ir *ir, LLVMValueRef function)
         if (is_volatile_poll(ir, access))
             LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
     }
-    JET_EACH_VALUE (access, instructions)
-        if (waits && jet_accessed_pointer(access))
-            strengthen(access);
+    JET_EACH_VALUE (access, instructions) {
+        if (!waits || !jet_accessed_pointer(access))
+            continue;
+        strengthen(access);
+        if (ir->target->reorders_memory)
+            fence_volatile(ir, access);
+    }
 }

@@ -63,6 +63,7 @@ static void create_machine(struct jet_target *target, LLVMTargetRef architecture
     for (size_t i = JET_COUNT(x86_units); is_x86 && i-- > 0;)
         if (jet_llvm_has_features(target->machine, x86_units[i].feature))
             target->unit = x86_units[i];
+    target->reorders_memory = !is_x86;
     target->converts_half = !is_x86 || jet_llvm_has_features(target->machine, "+f16c");
     target->computes_half = jet_llvm_has_features(target->machine, is_x86 ? "+avx512fp16" : "+fullfp16");
 }

@@ -25,6 +25,7 @@ struct jet_target {
     struct jet_costs costs;
     bool converts_half; /* to and from float */
     bool computes_half;
+    bool reorders_memory; /* other cores may see its loads, or its stores, out of order */
 };
 
 /* With a NULL `triple` the code is for the host to run, and an empty `cpu` is the host's. On failure the log
