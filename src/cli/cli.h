@@ -51,6 +51,8 @@ void jet_cli_set(enum jet_setting setting, const char *value);
 
 /* The absolute path of the libjetcl.so that belongs to this command. Exits if there is none. */
 const char *jet_cli_library(void);
+/* The ICD loader that came with that library, as in the tarball, or NULL. */
+const char *jet_cli_own_loader(void);
 /* Makes JetCL the only platform of this process and its children. */
 void jet_cli_select_platform(void);
 

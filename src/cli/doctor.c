@@ -25,6 +25,8 @@ enum {
     TRIAL_SIZE = 1000,
 };
 
+typedef cl_int (*platform_lister)(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
+
 static bool has_problems;
 
 /* `cure` is NULL if all is fine. */
@@ -55,7 +57,7 @@ static const cl_icd_dispatch *functions_of(cl_platform_id platform)
 static const char *registered_library(void *loader, cl_uint *count)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_api_clGetPlatformIDs list = dlsym(loader, "clGetPlatformIDs");
+    platform_lister list = dlsym(loader, "clGetPlatformIDs");
     if (!list || list(MAX_PLATFORMS, platforms, count) != CL_SUCCESS)
         *count = 0;
     for (size_t i = 0; i < jet_min(*count, MAX_PLATFORMS); i++) {
@@ -72,6 +74,8 @@ static const char *registered_library(void *loader, cl_uint *count)
 static void examine_registration(void)
 {
     void *loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
+    if (!loader && jet_cli_own_loader())
+        loader = dlopen(jet_cli_own_loader(), RTLD_LAZY);
     Dl_info file;
     if (!loader || !dladdr(dlsym(loader, "clGetPlatformIDs"), &file)) {
         tell(PROBLEM, "loader", "install an ICD loader, such as the package ocl-icd-libopencl1",
@@ -86,10 +90,12 @@ static void examine_registration(void)
     char path[PATH_MAX], cure[PATH_MAX + 128];
     snprintf(cure, sizeof cure,
              folder ? "unset OCL_ICD_VENDORS, or name %s in an .icd file there"
-                    : "as root, echo %s > /etc/OpenCL/vendors/jetcl.icd; or use jetcl run",
+                    : "as root, echo '%s' > /etc/OpenCL/vendors/jetcl.icd; or use jetcl run",
              jet_cli_library());
+    /* The tarball is meant for jetcl run. */
+    enum verdict if_absent = jet_cli_own_loader() ? WARNING : PROBLEM;
     if (!found)
-        tell(PROBLEM, "registration", cure, "JetCL is not among the loader's %u platforms, from %s", count,
+        tell(if_absent, "registration", cure, "JetCL is not among the loader's %u platforms, from %s", count,
              folder ? folder : "/etc/OpenCL/vendors");
     else if (!realpath(found, path) || strcmp(path, jet_cli_library()) != 0)
         tell(WARNING, "registration", cure, "programs get another JetCL: %s", found);
@@ -240,7 +246,7 @@ static int doctor(int argc, char **argv)
     jet_process_find_program(jet_cli_library());
 
     void *library = dlopen(jet_cli_library(), RTLD_LAZY);
-    cl_api_clGetPlatformIDs open_platform = library ? dlsym(library, "clIcdGetPlatformIDsKHR") : NULL;
+    platform_lister open_platform = library ? dlsym(library, "clIcdGetPlatformIDsKHR") : NULL;
     cl_platform_id platform;
     cl_device_id device;
     char version[64] = "";

@@ -2,12 +2,14 @@
 #include "cli/cli.h"
 #include "support/arith.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void set_variable(const char *name, const char *value)
 {
@@ -40,8 +42,32 @@ const char *jet_cli_library(void)
     errx(JET_EXIT_FAILED, "libjetcl.so is not in %s, as seen from %s", places[0], folder);
 }
 
+const char *jet_cli_own_loader(void)
+{
+    static char loader[2 * PATH_MAX];
+    const char *library = jet_cli_library();
+    snprintf(loader, sizeof loader, "%.*s/jetcl/loader/libOpenCL.so.1",
+             (int)(strrchr(library, '/') - library), library);
+    return access(loader, R_OK) == 0 ? loader : NULL;
+}
+
+static void offer_own_loader(void)
+{
+    const char *loader = jet_cli_own_loader();
+    if (!loader || dlopen("libOpenCL.so.1", RTLD_LAZY))
+        return;
+    const char *others = jet_setting(JET_SETTING_LIBRARY_PATH);
+    char *folders;
+    if (asprintf(&folders, "%s%s%.*s", others ? others : "", others ? ":" : "",
+                 (int)(strrchr(loader, '/') - loader), loader) < 0)
+        err(JET_EXIT_FAILED, "cannot name %s", loader);
+    jet_cli_set(JET_SETTING_LIBRARY_PATH, folders);
+    free(folders);
+}
+
 void jet_cli_select_platform(void)
 {
+    offer_own_loader();
     /* ocl-icd takes a library in place of the vendors folder. Khronos's loader then finds no folder to read,
      * and takes the library from the second variable. */
     const char *library = jet_cli_library();

@@ -53,21 +53,32 @@ static bool take_from(const char *folders, int release)
     return false;
 }
 
-static bool take_our_own(int release)
+static bool take_beside_compiler(const char *folder, int release)
 {
     const char *compiler = jet_process_program();
     const char *slash = strrchr(compiler, '/');
     return slash &&
-           snprintf(path, sizeof path, "%.*s/llvm-spirv/bin/" PROGRAM_PREFIX "%d", (int)(slash - compiler),
-                    compiler, release) < (int)sizeof path &&
+           snprintf(path, sizeof path, "%.*s/%s/bin/" PROGRAM_PREFIX "%d", (int)(slash - compiler), compiler,
+                    folder, release) < (int)sizeof path &&
            take(release);
+}
+
+/* It was tested with the package, so nothing in PATH displaces it. */
+static bool take_packaged(void)
+{
+    for (int release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--) {
+        if (take_beside_compiler("llvm-spirv", release))
+            return true;
+    }
+    return false;
 }
 
 static bool take_newest(void)
 {
     const char *folders = jet_setting(JET_SETTING_PATH);
     for (int release = NEWEST_RELEASE; release >= OLDEST_RELEASE; release--) {
-        if (take_our_own(release) || take_from(folders, release) || take_from("/usr/bin", release))
+        if (take_beside_compiler("fetched", release) || take_from(folders, release) ||
+            take_from("/usr/bin", release))
             return true;
     }
     return false;
@@ -76,7 +87,7 @@ static bool take_newest(void)
 static void find(void)
 {
     const char *chosen = jet_setting(JET_SETTING_LLVM_SPIRV);
-    if (!(chosen ? take_named(chosen) : take_newest()))
+    if (!(chosen ? take_named(chosen) : take_packaged() || take_newest()))
         path[0] = '\0';
 }
 

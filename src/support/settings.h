@@ -25,6 +25,7 @@
     X(CACHE_HOME, "XDG_CACHE_HOME", TEXT, NULL, "Holds the disk cache")                                      \
     X(HOME, "HOME", TEXT, NULL, "Holds the disk cache if XDG_CACHE_HOME is no absolute path")                \
     X(PATH, "PATH", TEXT, NULL, "Searched for the SPIR-V translator")                                        \
+    X(LIBRARY_PATH, "LD_LIBRARY_PATH", TEXT, NULL, "Gains the tarball's ICD loader if there is no other")    \
     X(TEMPORARY_FOLDER, "TMPDIR", TEXT, "/tmp", "Where jetcl check collects reports")                        \
     X(VENDORS, "OCL_ICD_VENDORS", TEXT, NULL, "Where the ICD loader finds platforms")
 

@@ -47,10 +47,27 @@ class Doctor(Case):
             found = self.findings(status=1, LD_LIBRARY_PATH=str(self.folder))
             self.assertRegex(found["kernel"], "(?s)^PROBLEM.*Cure: .*libsleef3")
 
-    def test_a_missing_compiler_and_another_copy(self) -> None:
+    def install(self) -> None:
         for name, original in [("INSTALLED_COMMAND_PATH", JETCL), ("INSTALLED_LIBRARY_PATH", LIBRARY)]:
             (self.folder / os.environ[name]).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(original, self.folder / os.environ[name])
+
+    def test_a_package_prefers_its_translator_and_needs_no_registration_with_its_loader(self) -> None:
+        self.install()
+        own = (self.folder / os.environ["INSTALLED_LIBRARY_PATH"]).with_name("jetcl")
+        packaged, other = own / "llvm-spirv/bin/llvm-spirv-19", self.folder / "llvm-spirv-22"
+        for file in [packaged, other, own / "loader/libOpenCL.so.1"]:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(0o755)
+        (own / "jetcl-compile").symlink_to(Path(LIBRARY).parents[1] / "src/compiler/jetcl-compile")
+        command = self.folder / os.environ["INSTALLED_COMMAND_PATH"]
+        found = self.findings(command, PATH=str(self.folder), OCL_ICD_VENDORS=str(self.folder))
+        self.assertIn(str(packaged), found["SPIR-V"])
+        self.assertRegex(found["registration"], "^warning")
+        self.assertIn(str(other), self.findings(command, JETCL_LLVM_SPIRV=str(other))["SPIR-V"])
+
+    def test_a_missing_compiler_and_another_copy(self) -> None:
+        self.install()
         found = self.findings(self.folder / os.environ["INSTALLED_COMMAND_PATH"], status=1)
         self.assertRegex(found["kernel"], "(?s)^PROBLEM.*jetcl-compile is missing")
         self.assertRegex(found["registration"], "^warning.*another JetCL")
