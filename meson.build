@@ -2,8 +2,7 @@ project('jetcl', 'c', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'werror=true',
-                    'buildtype=debugoptimized'])
+  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')
 
@@ -25,10 +24,14 @@ src_include = include_directories('src', 'include')
 threads = dependency('threads')
 libm = cc.find_library('m')
 
-llvm_config = find_program('llvm-config-22')
-llvm_headers = declare_dependency(
-  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()])
-llvm_library_folder = run_command(llvm_config, '--libdir', check: true).stdout().strip()
+# glibc 2.34 took in libdl, libpthread and librt.
+c_library = []
+if cc.get_define('__GLIBC_MINOR__', prefix: '#include <features.h>').to_int() < 34
+  add_project_arguments('-include', meson.current_source_dir() / 'src/support/old_glibc.h', language: 'c')
+  c_library = [threads, cc.find_library('dl'), cc.find_library('rt')]
+endif
+
+subdir('toolchain')
 
 # Bridges spend their time in LLVM, and their debug information would be most of the build's.
 bridge_args = ['-O1', '-g0', '-fno-exceptions']

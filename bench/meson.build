@@ -121,4 +121,4 @@ kernel_times_subject = executable('gpu_program', 'kernel_times/gpu_program.c', d
 # simulate.py builds this itself, with the pool of any revision. This target is for the linter.
 static_library('simulation',
   'simulation/accesses.c', 'simulation/launches.c', 'simulation/machine.c', 'simulation/system.c',
-  dependencies: [support, hwloc_headers], build_by_default: false)
+  dependencies: [support], build_by_default: false)

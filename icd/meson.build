@@ -7,7 +7,7 @@ jetcl = shared_library('jetcl', 'icd.c', api_sources, core_sources, cpu_sources,
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     # Workers run the library's code until the process ends, so it must outlast a dlclose.
     '-Wl,-z,nodelete',
-    '-Wl,-z,defs', '-Wl,--gc-sections', '-Wl,--exclude-libs,ALL', '-static-libstdc++', '-static-libgcc'],
+    '-Wl,-z,defs', '-Wl,--gc-sections', '-Wl,--exclude-libs,ALL'],
   link_depends: exports,
   install: true)
 

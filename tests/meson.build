@@ -53,7 +53,7 @@ test('builtin_completeness', find_program('builtins/completeness.py'),
 
 test('passes', find_program('harness/filecheck.sh'),
   args: meson.current_source_dir() / 'passes',
-  env: environment({'PATH': [import('fs').parent(jetcl_opt.full_path()), '/usr/lib/llvm-22/bin']}, method: 'prepend'),
+  env: environment({'PATH': [import('fs').parent(jetcl_opt.full_path()), llvm_folders['bin']]}, method: 'prepend'),
   depends: jetcl_opt,
   suite: 'passes',
   timeout: 900)

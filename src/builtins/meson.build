@@ -12,7 +12,6 @@ foreach line : import('fs').read('../abi/extensions.h').split('\n')
   endif
 endforeach
 
-clang = find_program('clang-22')
 ccache = find_program('ccache', required: false)
 
 # ccache does not know `-x cl`; -cl-std alone selects the language. All paths are relative, so that
@@ -21,7 +20,8 @@ compile_opencl = (ccache.found() ? [ccache] : []) + [
   clang, '--target=spir64', '-x', 'c', '-cl-std=CL3.0', '-Xclang', '-cl-ext=' + ','.join(language_features),
   '-O2', '-fno-vectorize', '-fno-slp-vectorize', '-mllvm', '-disable-vector-combine',
   '-ffp-contract=off', '-fno-strict-aliasing',
-  '-cl-fp32-correctly-rounded-divide-sqrt', '-Wall', '-Wextra', '-Werror', '-I@SOURCE_ROOT@/src',
+  '-cl-fp32-correctly-rounded-divide-sqrt', '-Wall', '-Wextra', get_option('werror') ? '-Werror' : [],
+  '-I@SOURCE_ROOT@/src',
   '-MD', '-MF', '@DEPFILE@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@']
 
 builtin_units = []

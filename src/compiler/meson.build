@@ -1,20 +1,3 @@
-# Static and not position-independent, because such a program starts several times sooner.
-llvm = declare_dependency(
-  dependencies: [llvm_headers, threads],
-  link_args: [
-    '-B' + run_command(llvm_config, '--bindir', check: true).stdout().strip(), '-fuse-ld=lld', '-no-pie',
-    '-Wl,--gc-sections', '-static-libstdc++', '-static-libgcc', '-L' + llvm_library_folder,
-    run_command(llvm_config, '--link-static', '--libs', 'x86codegen', 'aarch64codegen', 'passes', 'linker',
-                'irreader', 'bitwriter', 'coverage', 'option', 'frontenddriver', 'frontendhlsl',
-                'frontendopenmp', 'plugins', check: true).stdout().split(),
-    '-lz', '-lzstd'])
-
-clang_libraries = []
-foreach name : ['CodeGen', 'Frontend', 'Options', 'Parse', 'Serialization', 'Sema', 'APINotes', 'Analysis',
-                'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST', 'Lex', 'Basic', 'Support']
-  clang_libraries += '-lclang' + name
-endforeach
-
 compiler_sources = []
 portable_sources = []
 
@@ -63,15 +46,17 @@ compiler = declare_dependency(
                              cpp_args: bridge_args, implicit_include_directories: false),
               portable_ir, formats],
   link_args: clang_libraries,
-  dependencies: [support, llvm, libm, cc.find_library('SPIRV-Tools', static: true)])
+  dependencies: [support, llvm, libm, spirv_tools])
 
 # The library looks for this program in jetcl/ beside itself, and in this folder of the build tree.
 jetcl_compile = executable('jetcl-compile', compile_sources,
   dependencies: compiler, implicit_include_directories: false, install: true, install_dir: get_option('libdir') / 'jetcl')
 
-# It looks for a SPIR-V translator in llvm-spirv/bin beside that program. scripts/setup.sh may have made one.
+# It looks for a SPIR-V translator beside that program: the one that scripts/setup.sh may have fetched in fetched/bin,
+# and once installed in llvm-spirv/bin.
 own_translator = meson.project_source_root() / '.cache/llvm-spirv'
-run_command('ln', '-sfn', own_translator, meson.current_build_dir() / 'llvm-spirv', check: true)
+run_command('ln', '-sfn', own_translator, meson.current_build_dir() / 'fetched', check: true)
+run_command('rm', '-f', meson.current_build_dir() / 'llvm-spirv', check: true)
 meson.add_install_script('../../scripts/install-translator', own_translator,
                          get_option('prefix') / get_option('libdir') / 'jetcl/llvm-spirv')
 

@@ -2,20 +2,17 @@
 
 #include "formats/bounds.h"
 #include "formats/options.h"
+#include "formats/plan.h"
 #include "jit/cache.h"
 #include "jit/pool.h"
 #include "jit/process.h"
 #include "jit/translator.h"
+#include "support/host_cpu.h"
 #include "support/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
-#ifdef __x86_64__
-#include "formats/plan.h"
-#include <sys/platform/x86.h>
-#endif
 
 struct request {
     enum jet_message kind;
@@ -26,20 +23,6 @@ struct request {
     bool from_cache;
 };
 
-/* The CPU's model and usable features, as the C library found them. */
-static void write_cpu_identity(struct jet_bytes *identity)
-{
-#ifdef __x86_64__
-    jet_write_number(identity, __x86_get_cpuid_feature_leaf(CPUID_INDEX_1)->cpuid_array[0]);
-    for (unsigned leaf = CPUID_INDEX_1; leaf <= CPUID_INDEX_7_ECX_1; leaf++) {
-        const struct cpuid_feature *features = __x86_get_cpuid_feature_leaf(leaf);
-        jet_bytes_append(identity, features->active_array, sizeof features->active_array);
-    }
-#endif
-    jet_write_number(identity, getauxval(AT_HWCAP));
-    jet_write_number(identity, getauxval(AT_HWCAP2));
-}
-
 static bool make_key(const struct request *request, struct jet_digest *key)
 {
     struct jet_bytes identity = {0};
@@ -48,7 +31,7 @@ static bool make_key(const struct request *request, struct jet_digest *key)
     jet_write_number(&identity, request->kind);
     jet_write_digest(&identity, jet_digest_of(request->contents.data, request->contents.size));
     if (request->kind == JET_MESSAGE_EMIT)
-        write_cpu_identity(&identity);
+        jet_append_cpu_identity(&identity);
     *key = jet_digest_of(identity.data, identity.size);
     bool made = !identity.out_of_memory;
     jet_bytes_free(&identity);

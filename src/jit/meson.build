@@ -15,6 +15,4 @@ compiler_client = declare_dependency(
 orc = declare_dependency(
   link_with: static_library('orc', 'orc.cpp', dependencies: [support, llvm_headers],
                             cpp_args: bridge_args, pic: true),
-  link_args: ['-L' + llvm_library_folder,
-              run_command(llvm_config, '--link-static', '--libs', 'jitlink', check: true).stdout().split(),
-              '-l:libz.a', '-l:libzstd.a'])
+  link_args: jitlink_args)

@@ -94,11 +94,15 @@ static int spawn_orphan(struct launch *launch)
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t child = plain_clone(go_between, stack + GO_BETWEEN_STACK_SIZE, CLONE_VM | CLONE_VFORK, launch);
+    char *top = stack + GO_BETWEEN_STACK_SIZE;
+    pid_t child = plain_clone(go_between, top, CLONE_VM | CLONE_VFORK, launch);
+    /* QEMU's user mode makes no child without that signal. */
+    if (child < 0 && errno == EINVAL)
+        child = plain_clone(go_between, top, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     if (child < 0)
         launch->error = errno;
     else
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, __WCLONE));
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, __WALL));
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     free(stack);
     return launch->error;

@@ -1,4 +1,14 @@
+support_sources = files(
+  'bytes.c',
+  'host_cpu.c',
+  'lock.c',
+  'old_glibc.c',
+  'settings.c',
+  'storage.c',
+  'text.c',
+  'thread.c',
+)
+
 support = declare_dependency(
-  link_with: static_library('support', 'bytes.c', 'lock.c', 'settings.c', 'storage.c', 'text.c', 'thread.c',
-                            include_directories: src_include, pic: true),
-  include_directories: src_include)
+  link_with: static_library('support', support_sources, include_directories: src_include, pic: true),
+  dependencies: c_library, include_directories: src_include)

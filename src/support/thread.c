@@ -23,9 +23,12 @@ bool jet_start_thread_with_stack(size_t stack_size, const char *name, const cpu_
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);
-    pthread_attr_setsigmask_np(&attributes, &blocked);
+    /* The thread inherits the mask. */
+    sigset_t previous;
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
     bool started = pthread_create(&thread, &attributes, function, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     if (started) {
         /* Apart from the creation, since a mask that has gone stale is no reason to do without the thread. */

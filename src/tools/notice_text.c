@@ -3,7 +3,7 @@
 #include "support/arith.h"
 #include "support/text.h"
 
-#include <CL/cl_ext.h>
+#include "jetcl/command_buffer.h"
 #include <inttypes.h>
 #include <jetcl/hardware_events.h>
 

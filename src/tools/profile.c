@@ -3,7 +3,7 @@
 #include "tools/profile_table.h"
 #include "tools/tools.h"
 
-#include <CL/cl_ext.h>
+#include "jetcl/command_buffer.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>

@@ -9,7 +9,7 @@
 #include "tools/tools.h"
 #include "tools/trace_json.h"
 
-#include <CL/cl_ext.h>
+#include "jetcl/command_buffer.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>

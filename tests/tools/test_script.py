@@ -71,5 +71,19 @@ class TestScript(Case):
         self.last_line(0)
         self.assertIn("--reconfigure", (self.folder / "calls").read_text())
 
+    def test_warnings_are_errors_with_debians_compiler(self) -> None:
+        self.last_line(0)
+        self.assertIn("-Dwerror=true", (self.folder / "calls").read_text())
+
+    def test_what_apt_lacks_comes_from_conda_forge(self) -> None:
+        self.last_line(0)
+        self.write_program("bin/dpkg-query", "exit 1")
+        self.write_program("bin/apt-get", "exit 100")
+        self.write_program("bin/sudo", "exit 1")
+        self.write_program("bin/micromamba", 'echo "$*" >>calls && mkdir -p "$5/bin"')
+        (self.folder / "calls").unlink()
+        self.assertEqual(self.last_line(0), "6 passed, 0 failed")
+        self.assertRegex((self.folder / "calls").read_text(), "(?s)llvmdev=22.*\nsetup build\n")
+
 
 main()

@@ -8,8 +8,10 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 #include <unistd.h>
+#if __GLIBC_PREREQ(2, 32)
+#include <sys/single_threaded.h>
+#endif
 
 /* In whole CPUs, rounded up. Version 2 of control groups keeps both numbers in one file, version 1 in two. */
 static uint64_t read_quota(const char *folder, bool unified)

@@ -7,6 +7,7 @@
 #include "devices/cpu/system_files.h"
 #include "formats/bounds.h"
 #include "support/arith.h"
+#include "support/host_cpu.h"
 #include "support/storage.h"
 
 #include <limits.h>
@@ -16,7 +17,6 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
-#include <sys/platform/x86.h>
 
 static void identify(struct jet_device_info *info)
 {
@@ -33,13 +33,6 @@ static void identify(struct jet_device_info *info)
     info->name = name + strspn(name, " ");
     info->vendor_id = strstr(name, "AMD") ? AMD : INTEL;
 }
-
-static cl_uint register_size(void)
-{
-    if (CPU_FEATURE_ACTIVE(AVX512F))
-        return 64;
-    return CPU_FEATURE_ACTIVE(AVX2) ? 32 : 16;
-}
 #else
 static void identify(struct jet_device_info *info)
 {
@@ -48,11 +41,6 @@ static void identify(struct jet_device_info *info)
     };
     info->name = "AArch64 CPU";
     info->vendor_id = ARM;
-}
-
-static cl_uint register_size(void)
-{
-    return 16;
 }
 #endif
 
@@ -105,15 +93,15 @@ static void describe_arithmetic(struct jet_device_info *info)
     info->preferred_widths = (struct jet_vector_widths){
         .of_char = 1, .of_short = 1, .of_int = 1, .of_long = 1, .of_half = 1, .of_float = 1, .of_double = 1};
     info->native_widths = (struct jet_vector_widths){
-        .of_char = jet_min(register_size(), 16),
-        .of_short = jet_min(register_size() / sizeof(cl_short), 16),
+        .of_char = jet_min(jet_cpu_register_size(), 16),
+        .of_short = jet_min(jet_cpu_register_size() / sizeof(cl_short), 16),
         .of_int = 1,
         .of_long = 1,
-        .of_half = register_size() / sizeof(cl_float),
-        .of_float = register_size() / sizeof(cl_float),
-        .of_double = register_size() / sizeof(cl_double),
+        .of_half = jet_cpu_register_size() / sizeof(cl_float),
+        .of_float = jet_cpu_register_size() / sizeof(cl_float),
+        .of_double = jet_cpu_register_size() / sizeof(cl_double),
     };
-    info->preferred_group_multiple = register_size() / sizeof(cl_float);
+    info->preferred_group_multiple = jet_cpu_register_size() / sizeof(cl_float);
 
     const cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA | CL_FP_ROUND_TO_NEAREST |
                                      CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;

@@ -45,6 +45,7 @@ cpu_sources = pool_sources + files(
   'worker_thread.c',
 )
 
-hwloc_headers = dependency('hwloc').partial_dependency(compile_args: true)
+# Only its header, as the library is loaded if it is there. pkg-config would ask for all that it links with.
+cc.has_header('hwloc.h', required: true)
 
-cpu_dependencies = [orc, hwloc_headers, threads, libm]
+cpu_dependencies = [orc, threads, libm]

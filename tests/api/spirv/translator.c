@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define FORWARDING "exec /usr/bin/llvm-spirv-15 \"$@\""
+#define FORWARDING "exec " TRANSLATOR_15 " \"$@\""
 
 static void write_translator(const char *name, const char *commands)
 {
@@ -58,7 +58,7 @@ TEST_BARE(takes_the_newest_that_can_run)
 
 TEST_BARE(stops_at_1_3_with_release_15)
 {
-    ck_assert_int_eq(setenv("JETCL_LLVM_SPIRV", "/usr/bin/llvm-spirv-15", true), 0);
+    ck_assert_int_eq(setenv("JETCL_LLVM_SPIRV", TRANSLATOR_15, true), 0);
     open_fixture();
     ck_assert_str_eq(QUERY_STRING(clGetDeviceInfo, fixture.device, CL_DEVICE_IL_VERSION),
                      "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3");
