@@ -2,6 +2,9 @@
 #include "api/api.h"
 #include "core/platform.h"
 #include "devices/cpu/cpu_device.h"
+#include "logged.h"
+#include "support/lock.h"
+#include "support/settings.h"
 #include "tools/tools.h"
 
 #include <CL/cl_icd.h>
@@ -24,39 +27,73 @@ static cl_mem unsupported_creation(void)
 
 #define SLOT(name) (offsetof(cl_icd_dispatch, name) / sizeof(entry_point))
 #define DISPATCH(name, function) [SLOT(name)] = (entry_point)jet_api_##function,
+#define DISPATCH_LOGGED(name, function) [SLOT(name)] = (entry_point)logged_##name,
+#define EXTENSION_FUNCTIONS(X) JET_EXTENSION_FUNCTIONS(X) JET_OWN_FUNCTIONS(X) JET_COMMAND_BUFFER_FUNCTIONS(X)
 
-static const entry_point dispatch_table[] = {
-    // clang-format off
-    JET_ENTRY_POINTS(DISPATCH)
-        // clang-format on
-        [SLOT(clGetDeviceIDsFromD3D10KHR)] = (entry_point)unsupported,
-    [SLOT(clCreateFromD3D10BufferKHR)... SLOT(clCreateFromD3D10Texture3DKHR)] =
-        (entry_point)unsupported_creation,
-    [SLOT(clEnqueueAcquireD3D10ObjectsKHR)... SLOT(clEnqueueReleaseD3D10ObjectsKHR)] =
-        (entry_point)unsupported,
-    [SLOT(clGetDeviceIDsFromD3D11KHR)] = (entry_point)unsupported,
-    [SLOT(clCreateFromD3D11BufferKHR)... SLOT(clCreateFromDX9MediaSurfaceKHR)] =
-        (entry_point)unsupported_creation,
-    [SLOT(clEnqueueAcquireD3D11ObjectsKHR)... SLOT(clEnqueueReleaseDX9MediaSurfacesKHR)] =
-        (entry_point)unsupported,
-    /* OpenCL 3.1's clGetKernelSuggestedLocalWorkSize, which older headers lack. */
-    [SLOT(clSetContextDestructorCallback) + 1] = (entry_point)jet_api_get_kernel_suggested_local_work_size,
-};
+JET_ENTRY_POINTS(JET_DEFINE_LOGGED)
+EXTENSION_FUNCTIONS(JET_DEFINE_LOGGED)
 
-static cl_platform_id opened_platform;
+/* The last slot is for OpenCL 3.1's clGetKernelSuggestedLocalWorkSize, which older headers lack. */
+// clang-format off
+#define TABLE(X, last) {                                                                                     \
+    JET_ENTRY_POINTS(X)                                                                                      \
+    [SLOT(clGetDeviceIDsFromD3D10KHR)] = (entry_point)unsupported,                                           \
+    [SLOT(clCreateFromD3D10BufferKHR) ... SLOT(clCreateFromD3D10Texture3DKHR)] =                             \
+        (entry_point)unsupported_creation,                                                                   \
+    [SLOT(clEnqueueAcquireD3D10ObjectsKHR) ... SLOT(clEnqueueReleaseD3D10ObjectsKHR)] =                      \
+        (entry_point)unsupported,                                                                            \
+    [SLOT(clGetDeviceIDsFromD3D11KHR)] = (entry_point)unsupported,                                           \
+    [SLOT(clCreateFromD3D11BufferKHR) ... SLOT(clCreateFromDX9MediaSurfaceKHR)] =                            \
+        (entry_point)unsupported_creation,                                                                   \
+    [SLOT(clEnqueueAcquireD3D11ObjectsKHR) ... SLOT(clEnqueueReleaseDX9MediaSurfacesKHR)] =                  \
+        (entry_point)unsupported,                                                                            \
+    [SLOT(clSetContextDestructorCallback) + 1] = (entry_point)(last)}
+// clang-format on
 
+static const entry_point plain_table[] = TABLE(DISPATCH, jet_api_get_kernel_suggested_local_work_size);
+static const entry_point logged_table[] = TABLE(DISPATCH_LOGGED, logged_clGetKernelSuggestedLocalWorkSize);
+
+static const entry_point *dispatch_table(void)
+{
+    return jet_is_logging ? logged_table : plain_table;
+}
+
+#ifdef __x86_64__
+/*
+ * The C library allocates a loaded library's thread-local variables when a thread first uses one, and ends
+ * the process if it cannot. One reference of this kind has them put in each thread's own block, if there is
+ * room.
+ */
+__attribute__((used, retain)) static void ask_for_static_thread_storage(void)
+{
+    static _Thread_local char anchor __asm__("jet_thread_anchor") __attribute__((used));
+    __asm__("leaq jet_thread_anchor@TLSDESC(%%rip), %%rax; call *jet_thread_anchor@TLSCALL(%%rax)" ::: "rax");
+}
+#endif
+
+static cl_platform_id _Atomic opened_platform;
+
+/* A failure is not remembered, as memory may be short for a moment. */
 static void open_platform(void)
 {
-    opened_platform = jet_platform_open((const void *)dispatch_table, jet_cpu_device_create);
-    jet_tools_start();
+    static struct jet_long_lock lock;
+    jet_long_lock(&lock);
+    if (!opened_platform) {
+        jet_is_logging = jet_setting(JET_SETTING_LOG) != NULL;
+        cl_platform_id platform = jet_platform_open((const void *)dispatch_table(), jet_cpu_device_create);
+        if (platform)
+            jet_tools_start();
+        opened_platform = platform;
+    }
+    jet_long_unlock(&lock);
 }
 
 cl_int jet_api_get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (platforms ? capacity == 0 : !count)
         return CL_INVALID_VALUE;
-    pthread_once(&once, open_platform);
+    if (!opened_platform)
+        open_platform();
     if (!opened_platform)
         return CL_OUT_OF_HOST_MEMORY;
     if (platforms)
@@ -67,7 +104,8 @@ cl_int jet_api_get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_
 }
 
 #define NAME_AND_SLOT(name, function) {#name, SLOT(name)},
-#define NAME_AND_FUNCTION(name, function) {#name, (entry_point)jet_api_##function},
+#define NAME_AND_FUNCTION(name, function)                                                                    \
+    {#name, (entry_point)jet_api_##function, (entry_point)logged_##name},
 
 /* This never answers with an exported symbol, which the loader's own of the same name would replace. */
 void *jet_api_get_extension_function_address(const char *name)
@@ -80,15 +118,15 @@ void *jet_api_get_extension_function_address(const char *name)
     static const struct {
         const char *name;
         entry_point function;
-    } extension_functions[] = {JET_EXTENSION_FUNCTIONS(NAME_AND_FUNCTION) JET_OWN_FUNCTIONS(NAME_AND_FUNCTION)
-                                   JET_COMMAND_BUFFER_FUNCTIONS(NAME_AND_FUNCTION)};
+        entry_point logged;
+    } extension_functions[] = {EXTENSION_FUNCTIONS(NAME_AND_FUNCTION)};
 
     for (size_t i = 0; name && i < JET_COUNT(extension_functions); i++)
         if (strcmp(extension_functions[i].name, name) == 0)
-            return (void *)extension_functions[i].function;
+            return (void *)(jet_is_logging ? extension_functions[i].logged : extension_functions[i].function);
     for (size_t i = 0; name && i < JET_COUNT(functions); i++)
         if (strcmp(functions[i].name, name) == 0)
-            return (void *)dispatch_table[functions[i].slot];
+            return (void *)dispatch_table()[functions[i].slot];
     return NULL;
 }
 

@@ -3,7 +3,7 @@
  *
  *     LANGUAGE  an extension of OpenCL C
  *     FEATURE   an optional feature of OpenCL C 3.0
- *     API       an extension of the host API, which the platform reports too
+ *     API       an extension of the host API
  *     SPIRV     one that a device has only if it takes SPIR-V
  */
 #pragma once
@@ -90,7 +90,6 @@
 #define JET_LEAVE_OUT(name, major, minor, patch)
 #define JET_LANGUAGE_EXTENSIONS(X) JET_EXTENSIONS(X, JET_LEAVE_OUT, JET_LEAVE_OUT, JET_LEAVE_OUT)
 #define JET_LANGUAGE_FEATURES(X) JET_EXTENSIONS(JET_LEAVE_OUT, X, JET_LEAVE_OUT, JET_LEAVE_OUT)
-#define JET_API_EXTENSIONS(X) JET_EXTENSIONS(JET_LEAVE_OUT, JET_LEAVE_OUT, X, JET_LEAVE_OUT)
 
 /* For lists of X(name, major, minor, patch): their names with spaces between, and an array of
  * cl_name_version. */

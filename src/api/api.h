@@ -4,6 +4,7 @@
 #include "api/entry_points.h"
 #include "api/extension_functions.h"
 #include "core/context.h"
+#include "core/log.h"
 #include "support/arith.h"
 
 /* The end of a call that returns an object: `object` on success, otherwise NULL. */
@@ -11,6 +12,8 @@ static inline void *jet_result(void *object, cl_int error, cl_int *errcode_ret)
 {
     if (errcode_ret)
         *errcode_ret = error;
+    if (error != CL_SUCCESS)
+        jet_log_error(error);
     return error == CL_SUCCESS ? object : NULL;
 }
 

@@ -13,6 +13,7 @@ struct context_request {
 /* As jet_refuse, for when there is no context yet. */
 static cl_int refuse(const struct context_request *request, cl_int code, const char *reason)
 {
+    jet_log_reason(reason);
     if (request->notify)
         request->notify(reason, NULL, 0, request->user_data);
     return code;

@@ -2,7 +2,9 @@
 #include "api/api.h"
 #include "api/enqueue.h"
 #include "api/info.h"
+#include "core/callbacks.h"
 #include "core/commands/marker_event.h"
+#include "core/event_callbacks.h"
 
 cl_event jet_api_create_user_event(cl_context context, cl_int *errcode_ret)
 {
@@ -68,6 +70,7 @@ cl_int jet_api_wait_for_events(cl_uint count, const cl_event *events)
             error = loss;
         jet_event_release(events[i]);
     }
+    jet_callbacks_linger();
     return error;
 }
 

@@ -3,8 +3,8 @@
 #include "api/hardware_events.h"
 #include "api/info.h"
 #include "api/versions.h"
+#include "core/image.h"
 #include "core/kernel.h"
-#include "core/memory.h"
 #include "core/sampler.h"
 
 #include <string.h>
@@ -48,6 +48,9 @@ static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
         if (memory->context != kernel->context)
             return refuse(kernel, index, CL_INVALID_CONTEXT, "cannot take an object of another context");
     }
+    if (is_image && strstr(arg->type_name, "_depth_t") &&
+        jet_image_layout(memory)->format.image_channel_order != CL_DEPTH)
+        return refuse(kernel, index, CL_INVALID_MEM_OBJECT, "needs a depth image");
     if (is_image &&
         ((arg->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY && (memory->flags & CL_MEM_WRITE_ONLY)) ||
          (arg->access_qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY && (memory->flags & CL_MEM_READ_ONLY))))
@@ -141,7 +144,7 @@ static bool size_suits_setting(cl_kernel_exec_info param, size_t size)
     }
 }
 
-/* A kernel can reach all memory, so there is nothing to remember. */
+/* A kernel can reach all memory anyway. This only tells a blocking free to wait for it. */
 cl_int jet_api_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info param, size_t size,
                                     const void *value)
 {
@@ -151,6 +154,8 @@ cl_int jet_api_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info param,
         return jet_refuse(kernel->context, CL_INVALID_VALUE,
                           "the setting %#x is unknown, or %zu bytes at %p are no value for it", param, size,
                           value);
+    kernel->follows_pointers |=
+        size == sizeof(cl_bool) ? memcmp(value, &(cl_bool){CL_FALSE}, size) != 0 : size > 0;
     return CL_SUCCESS;
 }
 

@@ -29,9 +29,9 @@ cl_mem jet_api_create_buffer_with_properties(cl_context context, const cl_mem_pr
         return jet_failure(error, errcode_ret);
 
     size_t limit = jet_max_allocation_size(context);
-    size_t svm_room = flags & CL_MEM_USE_HOST_PTR ? jet_svm_room(context, host_pointer) : 0;
+    size_t svm_room = host_pointer ? jet_svm_room(context, host_pointer) : 0;
     if (svm_room > 0)
-        limit = svm_room;
+        limit = jet_min(limit, svm_room);
     if (size == 0 || size > limit)
         return jet_failure(jet_refuse(context, CL_INVALID_BUFFER_SIZE,
                                       "the buffer's size is %zu, not 1 to %zu", size, limit),
@@ -161,7 +161,7 @@ cl_int jet_api_get_mem_object_info(cl_mem memory, cl_mem_info param, size_t size
     case CL_MEM_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(memory));
     case CL_MEM_MAP_COUNT:
-        return JET_REPLY(&reply, cl_uint, jet_memory_count_mappings(memory));
+        return JET_REPLY(&reply, cl_uint, atomic_load(&memory->map_count));
     case CL_MEM_USES_SVM_POINTER:
         return JET_REPLY(&reply, cl_bool,
                          jet_allocation_find(memory->context, memory->host_pointer).kind ==

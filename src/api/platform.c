@@ -1,5 +1,4 @@
 #include "core/platform.h"
-#include "abi/extensions.h"
 #include "api/api.h"
 #include "api/versions.h"
 #include "core/device.h"
@@ -7,7 +6,6 @@
 cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param, size_t size, void *value,
                                  size_t *size_ret)
 {
-    static const cl_name_version extensions[] = {JET_API_EXTENSIONS(JET_NAME_VERSION)};
     if (platform && !jet_object_is(platform, JET_PLATFORM))
         return CL_INVALID_PLATFORM;
 
@@ -22,14 +20,16 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
         return jet_reply_string(&reply, "JetCL");
+    /* Those that all of its devices have. */
     case CL_PLATFORM_EXTENSIONS:
-        return jet_reply_string(&reply, JET_NAMES(JET_API_EXTENSIONS));
+        return jet_api_get_device_info(jet_platform()->device, CL_DEVICE_EXTENSIONS, size, value, size_ret);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return jet_reply_bytes(&reply, extensions, sizeof extensions);
+        return jet_api_get_device_info(jet_platform()->device, CL_DEVICE_EXTENSIONS_WITH_VERSION, size, value,
+                                       size_ret);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return JET_REPLY(&reply, cl_ulong, 1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
-        return jet_reply_string(&reply, "JET");
+        return jet_reply_string(&reply, "JETCL");
     default:
         return jet_reply_unknown(&reply, param);
     }
@@ -53,7 +53,8 @@ cl_int jet_api_get_device_ids(cl_platform_id platform, cl_device_type type, cl_u
     if (count)
         *count = matches;
     if (!matches)
-        return CL_DEVICE_NOT_FOUND;
+        return jet_refuse(NULL, CL_DEVICE_NOT_FOUND,
+                          "the device has another type; JETCL_DEVICE can change that");
     if (devices)
         devices[0] = device;
     return CL_SUCCESS;

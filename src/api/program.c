@@ -253,8 +253,7 @@ cl_program jet_api_link_program(cl_context context, cl_uint device_count, const 
         return jet_failure(error, errcode_ret);
     }
     /* A link that began returns its program even if it failed, since the log is there. */
-    if (errcode_ret)
-        *errcode_ret = error;
+    jet_result(program, error, errcode_ret);
     end_build(program, error, notify, user_data);
     return program;
 }

@@ -32,6 +32,23 @@ static cl_int reply_per_device(const struct jet_info_reply *reply, cl_program pr
     return CL_SUCCESS;
 }
 
+/* The compiler takes a NUL for white space, but this answer must have none. */
+static cl_int reply_source(const struct jet_info_reply *reply, const struct jet_bytes *source)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < source->size; i++)
+        length += source->data[i] != '\0';
+    cl_int error = jet_reply_size(reply, length + 1);
+    if (error != CL_SUCCESS || !reply->value)
+        return error;
+    char *end = reply->value;
+    for (size_t i = 0; i < source->size; i++)
+        if (source->data[i] != '\0')
+            *end++ = source->data[i];
+    *end = '\0';
+    return CL_SUCCESS;
+}
+
 static cl_int reply_kernel_names(const struct jet_info_reply *reply, const struct jet_module *module)
 {
     struct jet_bytes names = {0};
@@ -68,9 +85,8 @@ static cl_int reply_about_program(const struct jet_info_reply *reply, cl_program
     case CL_PROGRAM_NUM_DEVICES:
         return JET_REPLY(reply, cl_uint, program->build_count);
     case CL_PROGRAM_SOURCE:
-        return program->origin == JET_FROM_SOURCE
-                   ? jet_reply_bytes(reply, jet_bytes_text(&program->source), program->source.size + 1)
-                   : jet_reply_string(reply, "");
+        return program->origin == JET_FROM_SOURCE ? reply_source(reply, &program->source)
+                                                  : jet_reply_string(reply, "");
     case CL_PROGRAM_IL:
         return jet_reply_bytes(reply, program->il.data, program->il.size);
     case CL_PROGRAM_DEVICES:
@@ -93,7 +109,8 @@ static cl_int reply_about_build(const struct jet_info_reply *reply, const struct
 {
     switch (param) {
     case CL_PROGRAM_BUILD_STATUS:
-        return JET_REPLY(reply, cl_build_status, build->status);
+        return JET_REPLY(reply, cl_build_status,
+                         jet_build_is_running(build) ? CL_BUILD_IN_PROGRESS : build->status);
     case CL_PROGRAM_BUILD_OPTIONS:
         return jet_reply_string(reply, jet_bytes_text(&build->options));
     case CL_PROGRAM_BUILD_LOG:

@@ -1,6 +1,7 @@
 #include "core/queue.h"
 #include "api/api.h"
 #include "api/info.h"
+#include "core/callbacks.h"
 
 enum {
     DEVICE_QUEUE_PROPERTIES = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT,
@@ -147,5 +148,7 @@ cl_int jet_api_finish(cl_command_queue queue)
 {
     if (!jet_object_is(queue, JET_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
-    return jet_queue_finish(queue);
+    cl_int error = jet_queue_finish(queue);
+    jet_callbacks_linger();
+    return error;
 }

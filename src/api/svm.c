@@ -24,12 +24,13 @@ static cl_int check_allocation(cl_context context, cl_svm_mem_flags flags, size_
 
 void *jet_api_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    if (!jet_object_is(context, JET_CONTEXT) ||
-        check_allocation(context, flags, size, alignment) != CL_SUCCESS)
-        return NULL;
+    cl_int error = jet_object_is(context, JET_CONTEXT) ? check_allocation(context, flags, size, alignment)
+                                                       : CL_INVALID_CONTEXT;
+    if (error != CL_SUCCESS)
+        return jet_failure(error, NULL);
     struct jet_allocation plan = {
         .size = size, .kind = JET_SVM_ALLOCATION, .read_only = flags & CL_MEM_READ_ONLY};
-    return jet_allocation_create(context, plan, alignment);
+    return jet_allocated(jet_allocation_create(context, plan, alignment), NULL);
 }
 
 void jet_api_svm_free(cl_context context, void *pointer)

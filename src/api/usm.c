@@ -5,8 +5,9 @@
 #include "api/memory_flags.h"
 #include "api/pointer_transfer.h"
 #include "core/commands/marker_event.h"
-#include "core/milestone.h"
 #include "core/svm.h"
+
+#include <stdlib.h>
 
 enum {
     PLACEMENTS = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL,
@@ -84,20 +85,21 @@ cl_int jet_api_mem_free(cl_context context, void *pointer)
     return CL_SUCCESS;
 }
 
-/* Any kernel may reach any allocation, so this waits for all of the context's commands. */
 cl_int jet_api_mem_blocking_free(cl_context context, void *pointer)
 {
     if (!jet_object_is(context, JET_CONTEXT))
         return CL_INVALID_CONTEXT;
     struct jet_allocation allocation = jet_allocation_find(context, pointer);
     if (allocation.kind == JET_USM_ALLOCATION && allocation.start == pointer) {
-        cl_event drained = NULL;
-        struct jet_milestone *milestone = jet_milestone_place(context, NULL, false, &drained);
-        if (!milestone)
+        size_t count = 0;
+        cl_command_queue *queues = jet_context_queues(context, &count);
+        if (!queues)
             return CL_OUT_OF_HOST_MEMORY;
-        jet_milestone_hand_over(milestone, NULL, NULL);
-        jet_event_wait(drained);
-        jet_event_release(drained);
+        for (size_t i = 0; i < count; i++) {
+            jet_queue_wait_for_users(queues[i], allocation.start, allocation.size);
+            jet_queue_release(queues[i]);
+        }
+        free((void *)queues);
     }
     return jet_api_mem_free(context, pointer);
 }

@@ -28,6 +28,7 @@ static int check(int argc, char **argv)
         errx(JET_EXIT_FAILED, "%s is not a regular file", output);
 
     jet_cli_set(JET_SETTING_CHECK, "1");
+    jet_cli_set(JET_SETTING_LOG, "1");
     jet_cli_set(JET_SETTING_CHECK_LOG, path);
     int status = jet_cli_run_and_wait(program);
     if (!output)

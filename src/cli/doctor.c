@@ -256,7 +256,7 @@ static int doctor(int argc, char **argv)
         return EXIT_FAILURE;
     }
     functions_of(platform)->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version, version, NULL);
-    functions_of(platform)->clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
+    functions_of(platform)->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     tell(FINE, "library", NULL, "%s: %s", jet_cli_library(), version);
 
     examine_registration();

@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include "core/device.h"
+#include "core/log.h"
 #include "support/bytes.h"
 
 #include <stdlib.h>
@@ -34,16 +35,20 @@ cl_context jet_context_create(const cl_context_properties *properties, size_t pr
     return context;
 }
 
-void jet_context_release(cl_context context)
+static void destroy(void *handle)
 {
-    if (!jet_object_drop(&context->base))
-        return;
-    jet_destructors_run(&context->destructors, context);
+    cl_context context = handle;
     for (cl_uint i = 0; i < context->device_count; i++)
         jet_device_release(context->devices[i]);
     jet_lock_finish(&context->lock);
     free(context->properties);
     free(context);
+}
+
+void jet_context_release(cl_context context)
+{
+    if (jet_object_drop(&context->base))
+        jet_destructors_run(&context->destructors, context, destroy);
 }
 
 bool jet_context_has_device(cl_context context, cl_device_id device)
@@ -54,9 +59,15 @@ bool jet_context_has_device(cl_context context, cl_device_id device)
     return false;
 }
 
+void jet_notify(cl_context context, const char *text)
+{
+    if (context && context->notify)
+        context->notify(text, NULL, 0, context->notify_data);
+}
+
 cl_int jet_refuse(cl_context context, cl_int code, const char *format, ...)
 {
-    if (!context || !context->notify)
+    if (!jet_is_logging && !(context && context->notify))
         return code;
 
     struct jet_bytes reason = {0};
@@ -64,7 +75,9 @@ cl_int jet_refuse(cl_context context, cl_int code, const char *format, ...)
     va_start(arguments, format);
     jet_bytes_vprintf(&reason, format, arguments);
     va_end(arguments);
-    context->notify(reason.out_of_memory ? format : jet_bytes_text(&reason), NULL, 0, context->notify_data);
+    const char *text = reason.out_of_memory ? format : jet_bytes_text(&reason);
+    jet_log_reason(text);
+    jet_notify(context, text);
     jet_bytes_free(&reason);
     return code;
 }

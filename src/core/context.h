@@ -28,6 +28,8 @@ cl_context jet_context_create(const cl_context_properties *properties, size_t pr
 void jet_context_release(cl_context context);
 bool jet_context_has_device(cl_context context, cl_device_id device);
 
-/* Tells the callback of the context, if there is one, why, and returns `code`. Call it with no lock held. */
+/* Tells the callback of the context, if there is one. `context` may be NULL. Call it with no lock held. */
+void jet_notify(cl_context context, const char *text);
+/* The same for the reason of a refusal, which the log gets too. Returns `code`. */
 cl_int jet_refuse(cl_context context, cl_int code, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));

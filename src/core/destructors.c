@@ -19,13 +19,26 @@ cl_int jet_destructors_add(struct jet_destructors *list, jet_destructor_fn funct
     return CL_SUCCESS;
 }
 
-void jet_destructors_run(struct jet_destructors *list, void *handle)
+static void call_all(struct jet_callback *base)
 {
-    struct jet_destructor *next = atomic_exchange(&list->newest, NULL);
-    while (next) {
+    struct jet_destructors *list = (struct jet_destructors *)base;
+    for (struct jet_destructor *next = list->newest; next;) {
         struct jet_destructor destructor = *next;
         free(next);
-        destructor.function(handle, destructor.user_data);
+        destructor.function(list->handle, destructor.user_data);
         next = destructor.older;
     }
+    list->destroy(list->handle);
+}
+
+void jet_destructors_run(struct jet_destructors *list, void *handle, void (*destroy)(void *handle))
+{
+    if (!list->newest) {
+        destroy(handle);
+        return;
+    }
+    list->base.run = call_all;
+    list->handle = handle;
+    list->destroy = destroy;
+    jet_callback_post_and_wait(&list->base);
 }

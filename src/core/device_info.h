@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CL/cl.h>
+#include <stdbool.h>
 
 struct jet_vector_widths {
     cl_uint of_char;
@@ -54,6 +55,7 @@ struct jet_device_info {
     cl_device_atomic_capabilities atomic_fence_capabilities;
 
     cl_ulong global_memory_size;
+    bool enforces_global_memory_size;
     cl_ulong max_allocation_size;
     cl_ulong cache_size;
     cl_uint cache_line_size;

@@ -2,20 +2,15 @@
 
 #include "core/context.h"
 #include "core/device.h"
+#include "core/event_callbacks.h"
 #include "core/queue.h"
 #include "core/watcher.h"
 #include "support/clock.h"
 #include "support/futex.h"
+#include "support/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct jet_event_callback {
-    cl_int status;
-    jet_event_callback_fn function;
-    void *user_data;
-    struct jet_event_callback *next;
-};
 
 /* Stands in `dependents` once the event has ended. */
 static struct jet_edge no_more_dependents;
@@ -73,17 +68,24 @@ cl_event jet_user_event_create(cl_context context)
     return event;
 }
 
+/* Nobody can end this user event any more. Its callbacks must be called before it goes, so it fails. */
+static void abandon(cl_event event)
+{
+    jet_object_init(&event->base, JET_EVENT, event->context);
+    event->claimed = true;
+    jet_event_finish(event, CL_INVALID_EVENT);
+}
+
 void jet_event_release(cl_event event)
 {
     if (!jet_object_drop(&event->base))
         return;
+    if (event->callbacks && !jet_event_free_callbacks(event)) {
+        abandon(event);
+        return;
+    }
     if (event->is_recorded && event->ops->finish)
         event->ops->finish(event);
-    while (event->callbacks) {
-        struct jet_event_callback *unused = event->callbacks;
-        event->callbacks = unused->next;
-        free(unused);
-    }
     if (event->queue)
         jet_queue_release(event->queue);
     else
@@ -93,48 +95,10 @@ void jet_event_release(cl_event event)
     free(event);
 }
 
-/* Of the callbacks that are due, takes the one for the earliest status, and of those the oldest. */
-static struct jet_event_callback *take_due_callback(cl_event event, cl_int status)
+static void post_due_callbacks(cl_event event)
 {
-    jet_lock(&event->context->lock);
-    struct jet_event_callback **chosen = NULL;
-    for (struct jet_event_callback **link = &event->callbacks; *link; link = &(*link)->next)
-        if (status <= (*link)->status && (!chosen || (*link)->status >= (*chosen)->status))
-            chosen = link;
-    struct jet_event_callback *callback = chosen ? *chosen : NULL;
-    if (callback)
-        *chosen = callback->next;
-    jet_unlock(&event->context->lock);
-    return callback;
-}
-
-static void run_due_callbacks(cl_event event)
-{
-    if (!atomic_load(&event->has_callbacks))
-        return;
-    cl_int status = atomic_load(&event->status);
-    struct jet_event_callback *callback;
-    while ((callback = take_due_callback(event, status))) {
-        callback->function(event, status < 0 ? status : callback->status, callback->user_data);
-        free(callback);
-    }
-}
-
-cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_fn function, void *user_data)
-{
-    struct jet_event_callback *callback = malloc(sizeof *callback);
-    if (!callback)
-        return CL_OUT_OF_HOST_MEMORY;
-
-    jet_retain(event); /* the callback may release the application's reference */
-    jet_lock(&event->context->lock);
-    *callback = (struct jet_event_callback){status, function, user_data, event->callbacks};
-    event->callbacks = callback;
-    jet_unlock(&event->context->lock);
-    atomic_store(&event->has_callbacks, true);
-    run_due_callbacks(event);
-    jet_event_release(event);
-    return CL_SUCCESS;
+    if (atomic_load(&event->callbacks))
+        jet_event_post_callbacks(event);
 }
 
 static void stamp(cl_event event, enum jet_event_time time)
@@ -146,7 +110,7 @@ static void stamp(cl_event event, enum jet_event_time time)
 void jet_event_start(cl_event event)
 {
     atomic_store(&event->status, CL_RUNNING);
-    run_due_callbacks(event);
+    post_due_callbacks(event);
     if (event->id)
         jet_tell_started(event);
     stamp(event, JET_TIME_STARTED);
@@ -158,9 +122,11 @@ static void unblock(cl_event event)
         return;
 
     stamp(event, JET_TIME_SUBMITTED);
+    if (event->brief && event->stack_size > 0 && event->stack_size > jet_stack_left())
+        event->brief = false;
     if (event->units > 0 && !event->brief && !atomic_load(&event->doom)) {
-        /* Its callbacks for this status run with those for the next: here they could delay other commands. */
-        atomic_store_explicit(&event->status, CL_SUBMITTED, memory_order_release);
+        atomic_store(&event->status, CL_SUBMITTED);
+        post_due_callbacks(event);
         if (event->queue->device->ops->submit(event->queue->device, event))
             return;
     }
@@ -225,7 +191,7 @@ static void end(cl_event event, cl_int status)
     unblock_dependents(event, status < 0);
     if (atomic_load(&event->has_sleepers))
         jet_futex_wake(&event->status, INT_MAX);
-    run_due_callbacks(event);
+    post_due_callbacks(event);
     jet_event_release(event);
 }
 
@@ -251,7 +217,8 @@ static void drain_unblocked(void)
     unblocked.draining = was_draining;
 }
 
-/* Inside a callback the outer loop goes on, so that chains through callbacks use no stack either. */
+/* Inside a command the outer loop goes on, so that chains through tools and milestones use no stack either.
+ */
 static void drain_unless_nested(void)
 {
     if (unblocked.first && !unblocked.draining)
@@ -270,6 +237,12 @@ bool jet_user_event_finish(cl_event event, cl_int status)
         return false;
     jet_retain(event);
     jet_event_finish(event, status);
+    return true;
+}
+
+bool jet_may_use_any(cl_event event, const char *start, size_t size)
+{
+    (void)event, (void)start, (void)size;
     return true;
 }
 

@@ -20,6 +20,9 @@ struct jet_event_ops {
     void (*begin)(cl_event event);
     /* Corrects what tools are told of the event. May be NULL. */
     void (*describe)(cl_event event, struct jet_run *run);
+    /* Whether it may use that memory. Called under the queue's lock, perhaps after `finish`. NULL if it uses
+     * none. */
+    bool (*may_use)(cl_event event, const char *start, size_t size);
 };
 
 enum jet_event_time {
@@ -79,12 +82,12 @@ struct _cl_event {
     bool is_step;     /* of a submitted graph; its queue does not list it */
 
     /* Set by the command before it is enqueued. */
-    size_t units; /* pieces of work that threads can share; 0 when there is nothing to run */
-    bool brief;   /* sure to take less time than waking a worker, so whoever unblocks it runs it */
+    size_t units;        /* pieces of work that threads can share; 0 when there is nothing to run */
+    bool brief;          /* sure to take less time than waking a worker, so whoever unblocks it runs it */
+    uint32_t stack_size; /* that a thread must have left to run it as a brief command */
 
     atomic_int status;
     atomic_bool has_sleepers;
-    atomic_bool has_callbacks;
     atomic_int doom;     /* the error that it will end with, without running */
     atomic_bool claimed; /* a user event's status has been set */
     bool cancels;        /* its failure is the application's wish */
@@ -97,17 +100,17 @@ struct _cl_event {
     struct jet_edge *_Atomic dependents;
     struct jet_edge *edges;
     struct jet_edge inline_edges[JET_INLINE_EDGES];
-    struct jet_event_callback *callbacks; /* under the context's lock */
+    struct jet_event_callbacks *_Atomic callbacks; /* NULL until it gets one */
 
     /* The place among its queue's unfinished commands, under the queue's lock. */
     uint64_t sequence;
-    bool follows_all; /* it waits for every older command, so waiting for it is waiting for them */
+    bool follows_all;    /* it waits for every older command, so waiting for it is waiting for them */
+    uint64_t needs_from; /* it waits, at least, for every command from this place on */
+    atomic_bool is_awaited_with_all; /* by clFinish, which needs the older commands too */
     cl_event older;
     cl_event newer;
     cl_event next_ready; /* for whoever holds the command between its blockers' end and its start */
 };
-
-typedef void(CL_CALLBACK *jet_event_callback_fn)(cl_event event, cl_int status, void *user_data);
 
 /* Allocates a command of `size` bytes, zeroed, with one reference and no units. NULL without memory. */
 void *jet_command_create(size_t size, const struct jet_event_ops *ops, cl_command_queue queue,
@@ -124,12 +127,14 @@ void jet_event_release(cl_event event);
 cl_int jet_event_wait(cl_event event);
 /* The same, but it neither spins nor lends the thread to the device. */
 cl_int jet_event_sleep(cl_event event);
-cl_int jet_event_add_callback(cl_event event, cl_int status, jet_event_callback_fn function, void *user_data);
 
 static inline bool jet_event_has_ended(cl_event event)
 {
     return atomic_load(&event->status) <= CL_COMPLETE;
 }
+
+/* A `may_use` for commands that can reach all memory. */
+bool jet_may_use_any(cl_event event, const char *start, size_t size);
 
 /* For queues: makes `edges` hold that many. False without memory. */
 bool jet_event_reserve_edges(cl_event event, size_t count);

@@ -29,7 +29,7 @@ static bool same_signature(const struct jet_kernel_info *a, const struct jet_ker
 /* Under the program's lock. */
 static cl_int bind_to_builds(cl_kernel kernel, cl_program program, const char *name)
 {
-    if (program->building || !jet_program_executable(program))
+    if (jet_program_is_building(program) || !jet_program_executable(program))
         return CL_INVALID_PROGRAM_EXECUTABLE;
 
     bool differs = false;
@@ -96,6 +96,7 @@ cl_int jet_kernel_clone(cl_kernel source, cl_kernel *kernel)
         return error;
     memcpy((*kernel)->args, source->args, source->info->arg_count * sizeof *source->args);
     memcpy((*kernel)->arg_block, source->arg_block, source->info->arg_block_size);
+    (*kernel)->follows_pointers = source->follows_pointers;
     return CL_SUCCESS;
 }
 

@@ -16,6 +16,7 @@ struct _cl_kernel {
     const struct jet_kernel_info *info;
     char *arg_block; /* laid out as the compiled kernel reads it */
     struct jet_arg_state *args;
+    bool follows_pointers; /* the application has said that it reaches memory beside its arguments */
     struct jet_device_kernel *by_build[]; /* NULL where that build of the program lacks the kernel */
 };
 

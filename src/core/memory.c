@@ -1,17 +1,19 @@
 #include "core/memory.h"
 
+#include "core/budget.h"
 #include "core/context.h"
 #include "core/device.h"
 #include "core/milestone.h"
 #include "core/svm.h"
 
 #include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct jet_mapping {
-    void *pointer;
-    struct jet_mapping *next;
+struct mapping {
+    uintptr_t address;
+    size_t count;
 };
 
 /* A buffer with an address is listed, so that a launch knows the extent behind a pointer into it. */
@@ -21,9 +23,11 @@ static void allocate_data(cl_context context, cl_mem memory, const struct jet_me
         struct jet_allocation allocation = {
             .size = plan->size, .kind = JET_BUFFER_ALLOCATION, .read_only = plan->flags & CL_MEM_READ_ONLY};
         memory->data = jet_allocation_create(context, allocation, 0);
-    } else {
+    } else if (jet_budget_take(context, plan->size)) {
         memory->storage = jet_storage_allocate(plan->size);
         memory->data = memory->storage.data;
+        if (!memory->data)
+            jet_budget_return(plan->size);
     }
 }
 
@@ -31,6 +35,8 @@ static void free_data(cl_mem memory)
 {
     if (memory->has_address && !memory->parent && !memory->host_pointer)
         jet_allocation_destroy(memory->context, memory->data, JET_BUFFER_ALLOCATION);
+    if (memory->storage.data)
+        jet_budget_return(memory->size);
     jet_storage_free(&memory->storage);
 }
 
@@ -53,7 +59,7 @@ cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan,
         if (!created->data) {
             free(created);
             return jet_refuse(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                              "the system refused %zu bytes of memory", plan->size);
+                              "the object was refused its %zu bytes of memory", plan->size);
         }
     }
     jet_object_init(&created->base, JET_MEMORY, context);
@@ -68,18 +74,21 @@ cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan,
     return CL_SUCCESS;
 }
 
+static void destroy(void *handle)
+{
+    cl_mem memory = handle;
+    tdestroy(memory->mappings, free);
+    free_data(memory);
+    jet_context_release(memory->context);
+    cl_mem parent = memory->parent;
+    free(memory);
+    jet_memory_release(parent);
+}
+
 void jet_memory_release(cl_mem memory)
 {
-    while (memory && jet_object_drop(&memory->base)) {
-        jet_destructors_run(&memory->destructors, memory);
-        while (memory->mappings)
-            jet_memory_remove_mapping(memory, memory->mappings->pointer);
-        free_data(memory);
-        jet_context_release(memory->context);
-        cl_mem parent = memory->parent;
-        free(memory);
-        memory = parent;
-    }
+    if (memory && jet_object_drop(&memory->base))
+        jet_destructors_run(&memory->destructors, memory, destroy);
 }
 
 static void release_at_milestone(void *memory, uint64_t time)
@@ -107,39 +116,43 @@ bool jet_memory_is_aligned_for(cl_mem memory, cl_device_id device)
     return memory->origin == 0 || memory->origin % (device->info.base_address_align_bits / CHAR_BIT) == 0;
 }
 
+static int compare_mappings(const void *left, const void *right)
+{
+    uintptr_t a = ((const struct mapping *)left)->address, b = ((const struct mapping *)right)->address;
+    return (a > b) - (a < b);
+}
+
 cl_int jet_memory_add_mapping(cl_mem memory, void *pointer)
 {
-    struct jet_mapping *mapping = malloc(sizeof *mapping);
-    if (!mapping)
+    struct mapping *added = malloc(sizeof *added);
+    if (!added)
         return CL_OUT_OF_HOST_MEMORY;
+    *added = (struct mapping){.address = (uintptr_t)pointer};
     jet_lock(&memory->context->lock);
-    *mapping = (struct jet_mapping){pointer, memory->mappings};
-    memory->mappings = mapping;
+    void *node = tsearch(added, &memory->mappings, compare_mappings);
+    struct mapping *listed = node ? *(struct mapping **)node : NULL;
+    if (listed) {
+        listed->count++;
+        memory->map_count++;
+    }
     jet_unlock(&memory->context->lock);
-    return CL_SUCCESS;
+    if (listed != added)
+        free(added);
+    return node ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 bool jet_memory_remove_mapping(cl_mem memory, const void *pointer)
 {
     jet_lock(&memory->context->lock);
-    struct jet_mapping **link = &memory->mappings;
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
-    struct jet_mapping *mapping = *link;
-    bool found = mapping != NULL;
-    if (found)
-        *link = mapping->next;
+    void *node = tfind(&(struct mapping){.address = (uintptr_t)pointer}, &memory->mappings, compare_mappings);
+    if (node) {
+        struct mapping *listed = *(struct mapping **)node;
+        memory->map_count--;
+        if (--listed->count == 0) {
+            tdelete(listed, &memory->mappings, compare_mappings);
+            free(listed);
+        }
+    }
     jet_unlock(&memory->context->lock);
-    free(mapping);
-    return found;
-}
-
-cl_uint jet_memory_count_mappings(cl_mem memory)
-{
-    cl_uint count = 0;
-    jet_lock(&memory->context->lock);
-    for (const struct jet_mapping *mapping = memory->mappings; mapping; mapping = mapping->next)
-        count++;
-    jet_unlock(&memory->context->lock);
-    return count;
+    return node != NULL;
 }

@@ -21,7 +21,8 @@ struct _cl_mem {
     size_t properties_size; /* in bytes, with the closing 0; 0 when none were given */
     struct jet_storage storage;
     struct jet_destructors destructors;
-    struct jet_mapping *mappings; /* under the context's lock */
+    void *mappings; /* a search tree, under the context's lock */
+    _Atomic cl_uint map_count;
 };
 
 /*
@@ -51,4 +52,3 @@ bool jet_memory_is_aligned_for(cl_mem memory, cl_device_id device);
 /* The pointers that map commands have handed out. The same pointer may be there several times. */
 cl_int jet_memory_add_mapping(cl_mem memory, void *pointer);
 bool jet_memory_remove_mapping(cl_mem memory, const void *pointer);
-cl_uint jet_memory_count_mappings(cl_mem memory);

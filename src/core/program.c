@@ -1,8 +1,10 @@
 #include "core/program.h"
 
 #include "core/context.h"
+#include "core/log.h"
 #include "core/watcher.h"
 #include "support/clock.h"
+#include "support/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +71,14 @@ struct jet_build *jet_program_find_build(cl_program program, cl_device_id device
     return NULL;
 }
 
+bool jet_program_is_building(cl_program program)
+{
+    for (cl_uint i = 0; i < program->build_count; i++)
+        if (jet_build_is_running(&program->builds[i]))
+            return true;
+    return false;
+}
+
 const struct jet_module *jet_program_executable(cl_program program)
 {
     for (cl_uint i = 0; i < program->build_count; i++)
@@ -115,7 +125,7 @@ static cl_int copy_link_input(cl_program input, cl_device_id device, struct jet_
     cl_int error = CL_SUCCESS;
     jet_lock(&input->lock);
     const struct jet_build *build = jet_program_find_build(input, device);
-    if (input->building)
+    if (build && jet_build_is_running(build))
         error = CL_INVALID_OPERATION;
     else if (build && build->module && build->module->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         error = copy_module(build->module, &copy);
@@ -149,11 +159,27 @@ static cl_int link_inputs(const struct recipe *recipe, const struct jet_build *o
     return error;
 }
 
+/* With the user's options after the application's, which does not see them. */
+static cl_int follow(struct recipe recipe, const struct jet_build *old, struct jet_build *made)
+{
+    struct jet_bytes options = {0};
+    const char *added = jet_setting(JET_SETTING_BUILD_OPTIONS);
+    if (added) {
+        jet_bytes_printf(&options, "%s %s", recipe.source.options, added);
+        recipe.source.options = options.data;
+    }
+    cl_int error = options.out_of_memory ? CL_OUT_OF_HOST_MEMORY : recipe.make(&recipe, old, made);
+    jet_bytes_free(&options);
+    return error;
+}
+
 static cl_int make_for_device(cl_program program, struct jet_build *build, const struct recipe *recipe)
 {
     struct jet_build made = {.device = build->device};
     jet_bytes_append(&made.options, recipe->source.options, strlen(recipe->source.options));
-    cl_int error = made.options.out_of_memory ? CL_OUT_OF_HOST_MEMORY : recipe->make(recipe, build, &made);
+    cl_int error = made.options.out_of_memory ? CL_OUT_OF_HOST_MEMORY : follow(*recipe, build, &made);
+    if (error != CL_SUCCESS && error != CL_INVALID_LINKER_OPTIONS && made.log.size > 0)
+        jet_log_reason(jet_bytes_text(&made.log));
     if (error == CL_SUCCESS && made.module && made.module->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
         made.executable = made.device->ops->load_program(made.device, made.module);
         if (!made.executable)
@@ -172,6 +198,7 @@ static cl_int make_for_device(cl_program program, struct jet_build *build, const
         old.module = NULL;
     }
     build->status = made.status;
+    build->running_in = 0;
     build->options = made.options;
     build->log = made.log;
     build->module = made.module;
@@ -203,13 +230,14 @@ static cl_int make_for_devices(cl_program program, struct jet_device_list device
     if (!recipe.source.options)
         recipe.source.options = "";
 
+    const struct jet_build *end = program->builds + program->build_count;
     jet_lock(&program->lock);
-    bool busy = program->building || program->kernel_count > 0;
-    for (cl_uint i = 0; i < program->build_count && !busy; i++) {
-        program->building = true;
-        if (is_listed(program, devices, &program->builds[i]))
-            program->builds[i].status = CL_BUILD_IN_PROGRESS;
-    }
+    bool busy = program->kernel_count > 0;
+    for (struct jet_build *build = program->builds; build < end; build++)
+        busy |= is_listed(program, devices, build) && jet_build_is_running(build);
+    for (struct jet_build *build = program->builds; build < end && !busy; build++)
+        if (is_listed(program, devices, build))
+            build->running_in = jet_fork_generation();
     jet_unlock(&program->lock);
     if (busy)
         return jet_refuse(program->context, CL_INVALID_OPERATION,
@@ -225,9 +253,6 @@ static cl_int make_for_devices(cl_program program, struct jet_device_list device
         if (first_error == CL_SUCCESS)
             first_error = error;
     }
-    jet_lock(&program->lock);
-    program->building = false;
-    jet_unlock(&program->lock);
     return first_error;
 }
 
@@ -243,7 +268,10 @@ static cl_int make(cl_program program, struct jet_device_list devices, struct re
     }
     recipe.source.text = jet_bytes_text(recipe.source.is_spirv ? &spirv : &program->source);
     recipe.source.size = program->source.size;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     cl_int error = spirv.out_of_memory ? CL_OUT_OF_HOST_MEMORY : make_for_devices(program, devices, recipe);
+    pthread_setcancelstate(cancel_state, NULL);
     jet_bytes_free(&spirv);
     return error;
 }

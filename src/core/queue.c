@@ -1,5 +1,6 @@
 #include "core/queue.h"
 
+#include "core/callbacks.h"
 #include "core/context.h"
 #include "core/device.h"
 #include "core/graph.h"
@@ -74,6 +75,18 @@ cl_command_queue *jet_context_queues(cl_context context, size_t *count)
     return queues;
 }
 
+/* Finds the unbroken run of commands before this one that its wait list leads to. */
+static uint64_t find_first_needed(cl_event command, const struct jet_enqueue *how)
+{
+    uint64_t first = command->sequence;
+    for (cl_uint i = how->wait_count; i-- > 0;) {
+        cl_event other = how->wait_list[i];
+        if (other->queue == command->queue && other->sequence + 1 >= first)
+            first = jet_min(first, other->needs_from);
+    }
+    return first;
+}
+
 /* Under the queue's lock. False without memory. */
 static bool link_command(cl_command_queue queue, cl_event command, const struct jet_enqueue *how)
 {
@@ -97,6 +110,7 @@ static bool link_command(cl_command_queue queue, cl_event command, const struct 
         jet_event_block_on(command, other, edge++, false);
 
     command->sequence = ++queue->enqueued_count;
+    command->needs_from = command->follows_all ? 0 : find_first_needed(command, how);
     command->older = queue->newest;
     if (queue->newest)
         queue->newest->newer = command;
@@ -131,6 +145,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return CL_SUCCESS;
 
     cl_int status = jet_event_wait(command);
+    jet_callbacks_linger();
     cl_int loss = jet_queue_report_loss(queue, command->sequence);
     if (status == CL_COMPLETE)
         status = loss;
@@ -199,6 +214,26 @@ cl_int jet_queue_finish(cl_command_queue queue)
             return loss;
 
         awaited = command;
+        atomic_store_explicit(&awaited->is_awaited_with_all, true, memory_order_relaxed);
         jet_event_wait(awaited);
+    }
+}
+
+void jet_queue_wait_for_users(cl_command_queue queue, const char *start, size_t size)
+{
+    for (uint64_t before = UINT64_MAX;;) {
+        jet_lock(&queue->lock);
+        cl_event user = queue->newest;
+        while (user &&
+               !(user->sequence < before && user->ops->may_use && user->ops->may_use(user, start, size)))
+            user = user->older;
+        if (user)
+            jet_retain(user);
+        jet_unlock(&queue->lock);
+        if (!user)
+            return;
+        jet_event_wait(user);
+        before = user->sequence;
+        jet_event_release(user);
     }
 }

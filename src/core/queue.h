@@ -63,6 +63,9 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how);
 /* Waits for the commands, and gives what jet_queue_report_loss does. */
 cl_int jet_queue_finish(cl_command_queue queue);
 
+/* Waits for those of its present commands that may use this memory. */
+void jet_queue_wait_for_users(cl_command_queue queue, const char *start, size_t size);
+
 /* For the end of a blocking call that has waited for the command at `sequence`: CL_OUT_OF_RESOURCES if that
  * or an older command was lost, unless another call has said so. */
 cl_int jet_queue_report_loss(cl_command_queue queue, uint64_t sequence);

@@ -1,5 +1,7 @@
 #include "core/schedule.h"
 
+#include "support/arith.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +53,7 @@ static bool extend_step(struct jet_step *step, const struct jet_graph *graph, co
     step->node_count++;
     step->units = step->kind == JET_STEP_CHAIN ? 1 : step->node_count;
     step->brief &= is_brief(&graph->nodes[index]) && step->node_count <= BRIEF_STEP_SIZE;
+    step->stack_size = jet_max(step->stack_size, graph->nodes[index].command->stack_size);
     return true;
 }
 
@@ -71,7 +74,8 @@ static void cut_into_steps(struct jet_schedule *schedule, const struct jet_graph
         const struct jet_node *node = &graph->nodes[i];
         if (i == 0 || !extend_step(&schedule->steps[schedule->step_count - 1], graph, facts, i)) {
             struct jet_step *step = &schedule->steps[schedule->step_count++];
-            *step = (struct jet_step){JET_STEP_SINGLE, i, 1, node->command->units, is_brief(node), 0, edge};
+            *step = (struct jet_step){JET_STEP_SINGLE,           i, 1,   node->command->units, is_brief(node),
+                                      node->command->stack_size, 0, edge};
             for (uint32_t k = 0; k < node->predecessor_count; k++)
                 add_predecessor(step, &edge, facts[node->predecessors[k]].step);
         }

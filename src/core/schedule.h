@@ -19,6 +19,7 @@ struct jet_step {
     uint32_t node_count;
     size_t units;
     bool brief;
+    uint32_t stack_size;
     uint32_t predecessor_count;
     const uint32_t *predecessors; /* earlier steps */
 };

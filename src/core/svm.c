@@ -1,5 +1,6 @@
 #include "core/svm.h"
 
+#include "core/budget.h"
 #include "core/context.h"
 #include "core/milestone.h"
 #include "support/arith.h"
@@ -36,6 +37,7 @@ static struct listed *find(cl_context context, const void *pointer)
 
 static void destroy(struct listed *entry)
 {
+    jet_budget_return(entry->allocation.size);
     jet_storage_free(&entry->storage);
     free(entry);
 }
@@ -43,8 +45,10 @@ static void destroy(struct listed *entry)
 void *jet_allocation_create(cl_context context, struct jet_allocation plan, size_t alignment)
 {
     struct listed *entry = malloc(sizeof *entry);
-    if (!entry)
+    if (!entry || !jet_budget_take(context, plan.size)) {
+        free(entry);
         return NULL;
+    }
     alignment = jet_max(alignment, JET_STORAGE_ALIGNMENT);
     /* With a byte to spare, a pointer to one allocation's end is never taken for the start of the next. */
     struct jet_storage storage = jet_storage_allocate(plan.size + 1 + alignment - JET_STORAGE_ALIGNMENT);

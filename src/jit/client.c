@@ -215,6 +215,7 @@ struct jet_emit_order jet_order_from_environment(void)
     struct jet_emit_order order = {.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0,
                                    .has_time_limit = jet_setting(JET_SETTING_TIME_LIMIT) != NULL,
                                    .checked = jet_setting(JET_SETTING_CHECK) != NULL};
+    order.absent_features = jet_absent_cpu_features();
     const char *plan = jet_setting(JET_SETTING_PLAN);
     if (plan)
         jet_plan_parse(plan, &order.plan);

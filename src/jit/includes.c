@@ -3,6 +3,7 @@
 #include "formats/digest.h"
 #include "jit/file.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* Writes the path with a slash after each part, and without its "." parts and the parts that ".." undoes. */
@@ -52,7 +53,10 @@ static bool read_include(const struct jet_includes *includes, const char *path, 
     if (includes->header_count > 0 && read_embedded(includes, path, text, identity))
         return true;
     struct stat status = {0};
+    errno = 0;
     if (!jet_file_read(path, text, &status)) {
+        /* If that counted as a missing file, another of its name could be taken. */
+        text->out_of_memory |= errno == EMFILE || errno == ENFILE || errno == ENOMEM;
         if (!jet_file_is_too_large(&status))
             return false;
         jet_bytes_printf(text, "#error this file is larger than the limit of %d MiB\n", JET_MAX_SOURCE_MIB);

@@ -5,6 +5,7 @@ client_sources = files(
   'includes.c',
   'pool.c',
   'process.c',
+  'remains.c',
   'translator.c',
 )
 

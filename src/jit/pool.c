@@ -1,8 +1,11 @@
 #include "jit/pool.h"
 
 #include "jit/process.h"
+#include "jit/remains.h"
+#include "support/lock.h"
 
 #include <pthread.h>
+#include <limits.h>
 
 enum {
     /* The last is for work at leisure, since a process cannot get its priority back. */
@@ -15,20 +18,7 @@ struct slot {
     bool is_dismissed; /* when it is free again */
 };
 
-/* Guards `busy`, and each opening and closing of descriptors, so that a fork finds them all in the slots. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t slot_freed = PTHREAD_COND_INITIALIZER;
 static struct slot slots[MAX_PROCESSES];
-
-static void lock_pool(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void unlock_pool(void)
-{
-    pthread_mutex_unlock(&lock);
-}
 
 /* The processes are the parent's. A forked child starts its own. */
 static void reset_in_child(void)
@@ -37,61 +27,69 @@ static void reset_in_child(void)
         jet_process_disconnect(&slots[i].process);
         slots[i].busy = false;
     }
-    pthread_cond_init(&slot_freed, NULL);
-    unlock_pool();
 }
 
-__attribute__((constructor)) static void watch_for_forks(void)
-{
-    pthread_atfork(lock_pool, unlock_pool, reset_in_child);
-}
+/* Guards `busy`, and each opening and closing of descriptors, so that a fork finds them all in the slots. */
+static struct jet_lock lock = {.in_child = reset_in_child};
+static struct jet_condition slot_freed;
 
 static struct slot *take_slot(bool at_leisure)
 {
     struct slot *last = slots + MAX_PROCESSES - 1;
-    lock_pool();
+    jet_lock(&lock);
     for (;;) {
         for (struct slot *slot = at_leisure ? last : slots; slot < last + at_leisure; slot++) {
             if (!slot->busy) {
                 slot->busy = true;
-                unlock_pool();
+                jet_unlock(&lock);
                 return slot;
             }
         }
-        pthread_cond_wait(&slot_freed, &lock);
+        jet_condition_wait(&slot_freed, &lock);
     }
 }
 
 static void free_slot(struct slot *slot, bool keep_process)
 {
-    lock_pool();
+    jet_lock(&lock);
     if (!keep_process || slot->is_dismissed)
         jet_process_disconnect(&slot->process);
     slot->busy = slot->is_dismissed = false;
-    pthread_cond_broadcast(&slot_freed);
-    unlock_pool();
+    jet_condition_wake(&slot_freed, INT_MAX);
+    jet_unlock(&lock);
 }
 
 static bool restart(struct jet_process *process, struct jet_bytes *log)
 {
-    lock_pool();
+    jet_lock(&lock);
     jet_process_disconnect(process);
     bool started = jet_process_start(process, log);
-    unlock_pool();
+    jet_unlock(&lock);
     return started;
+}
+
+static enum jet_message receive(const struct jet_process *process, struct jet_bytes *contents)
+{
+    jet_process_await(process);
+    return jet_message_receive(process->socket, contents);
 }
 
 static bool submit(const struct jet_process *process, enum jet_message kind, const struct jet_bytes *request,
                    struct jet_bytes *reply)
 {
-    return jet_process_is_connected(process) && jet_message_send(process->socket, kind, request) &&
-           jet_message_receive(process->socket, reply) == JET_MESSAGE_ACCEPTED;
+    if (!jet_process_is_connected(process))
+        return false;
+    jet_process_wake(process);
+    return jet_message_send(process->socket, kind, request) &&
+           receive(process, reply) == JET_MESSAGE_ACCEPTED;
 }
 
-static enum jet_message await_result(int socket, struct jet_includes *includes, struct jet_bytes *reply)
+static enum jet_message await_result(const struct jet_process *process, struct jet_includes *includes,
+                                     struct jet_bytes *reply)
 {
+    int socket = process->socket;
     enum jet_message kind;
-    while ((kind = jet_message_receive(socket, reply)) == JET_MESSAGE_READ_FILE ||
+    while ((kind = receive(process, reply)) == JET_MESSAGE_READ_FILE ||
            (kind == JET_MESSAGE_READ_PROGRAM && includes->program)) {
         if (kind == JET_MESSAGE_READ_PROGRAM) {
             if (!jet_message_send(socket, JET_MESSAGE_PROGRAM, includes->program))
@@ -114,28 +112,35 @@ enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_b
                                        struct jet_includes *includes, struct jet_bytes *reply,
                                        struct jet_bytes *log)
 {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     struct slot *slot = take_slot(kind == JET_MESSAGE_EMIT_AT_LEISURE);
     struct jet_process *process = &slot->process;
     /* The slot's last process may have left while it was idle. */
     bool accepted = submit(process, kind, request, reply) ||
                     (restart(process, log) && submit(process, kind, request, reply));
-    enum jet_message result = accepted ? await_result(process->socket, includes, reply) : JET_MESSAGE_NONE;
+    enum jet_message result = accepted ? await_result(process, includes, reply) : JET_MESSAGE_NONE;
 
     if (result == JET_MESSAGE_NONE && process->started && !reply->out_of_memory) {
         jet_bytes_printf(log, "error: the compiler process died\n");
         jet_process_append_messages(process, log);
     }
     free_slot(slot, result != JET_MESSAGE_NONE);
+    pthread_setcancelstate(cancel_state, NULL);
     return result;
 }
 
 void jet_compiler_pool_dismiss_idle(void)
 {
-    lock_pool();
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    jet_lock(&lock);
+    jet_remains_collect();
     for (size_t i = 0; i < MAX_PROCESSES; i++) {
         slots[i].is_dismissed = slots[i].busy;
         if (!slots[i].busy)
             jet_process_disconnect(&slots[i].process);
     }
-    unlock_pool();
+    jet_unlock(&lock);
+    pthread_setcancelstate(cancel_state, NULL);
 }

@@ -12,6 +12,8 @@ static void append_number(struct jet_bytes *identity, uint64_t number)
 /* glibc has asked already, and in a virtual machine each question takes microseconds. */
 #include <sys/platform/x86.h>
 
+#define HAS(name, llvm_name) x86_cpu_active(x86_cpu_##name)
+
 static void append_model(struct jet_bytes *identity)
 {
     append_number(identity, __x86_get_cpuid_feature_leaf(CPUID_INDEX_1)->cpuid_array[0]);
@@ -30,6 +32,8 @@ unsigned jet_cpu_register_size(void)
 #elif defined __x86_64__
 #include <cpuid.h>
 #include <pthread.h>
+
+#define HAS(name, llvm_name) __builtin_cpu_supports(llvm_name)
 
 /* In XCR0: the registers that the system saves. */
 enum {
@@ -73,6 +77,8 @@ unsigned jet_cpu_register_size(void)
     return (cpu.structured[0].b & bit_AVX2) && (cpu.saved_state & AVX_STATE) == AVX_STATE ? 32 : 16;
 }
 #else
+#define HAS(name, llvm_name) (getauxval(AT_HWCAP) & HWCAP_##name)
+
 /* LLVM takes features from the model's name. Linux answers for the register if it says so. */
 static void append_model(struct jet_bytes *identity)
 {
@@ -93,4 +99,13 @@ void jet_append_cpu_identity(struct jet_bytes *identity)
     append_model(identity);
     append_number(identity, getauxval(AT_HWCAP));
     append_number(identity, getauxval(AT_HWCAP2));
+}
+
+uint32_t jet_absent_cpu_features(void)
+{
+    uint32_t absent = 0;
+    unsigned bit = 0;
+#define NOTE_ABSENCE(name, llvm_name) absent |= (uint32_t)!HAS(name, llvm_name) << bit++;
+    JET_CPU_FEATURES(NOTE_ABSENCE)
+    return absent;
 }

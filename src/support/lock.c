@@ -26,7 +26,13 @@ static bool is_held(int word)
     return (word & ~CONTENDED) == generation;
 }
 
-/* `patience` may be NULL, for no end to it. */
+/* False if `patience` ran out. It may be NULL, for no end to it. */
+static bool sleep_on(atomic_int *word, int expected, const struct timespec *patience)
+{
+    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, patience, NULL, 0) == 0 ||
+           errno != ETIMEDOUT;
+}
+
 static bool take_word(atomic_int *word, const struct timespec *patience)
 {
     if (atomic_compare_exchange_strong_explicit(word, &(int){0}, generation, memory_order_acquire,
@@ -34,7 +40,7 @@ static bool take_word(atomic_int *word, const struct timespec *patience)
         return true;
     int held = generation | CONTENDED;
     while (is_held(atomic_exchange_explicit(word, held, memory_order_acquire)))
-        if (syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, held, patience, NULL, 0) != 0 && errno == ETIMEDOUT)
+        if (!sleep_on(word, held, patience))
             return false;
     return true;
 }
@@ -81,6 +87,15 @@ void jet_condition_wait(struct jet_condition *condition, struct jet_lock *lock)
     jet_unlock(lock);
     jet_futex_wait(&condition->changes, changes);
     jet_lock(lock);
+}
+
+bool jet_condition_wait_for(struct jet_condition *condition, struct jet_lock *lock, long nanoseconds)
+{
+    int changes = atomic_load(&condition->changes);
+    jet_unlock(lock);
+    bool in_time = sleep_on(&condition->changes, changes, &(struct timespec){.tv_nsec = nanoseconds});
+    jet_lock(lock);
+    return in_time;
 }
 
 void jet_condition_wake(struct jet_condition *condition, int count)
@@ -146,7 +161,9 @@ static void take_all_locks(void)
         if (!lock)
             return;
         free_locks_before(lock);
-        nanosleep(&(struct timespec){.tv_nsec = FORK_PATIENCE_NS / 10}, NULL);
+        /* Not nanosleep, at which the thread could be cancelled. */
+        atomic_int never_changes = 0;
+        sleep_on(&never_changes, 0, &(struct timespec){.tv_nsec = FORK_PATIENCE_NS / 10});
     }
 }
 

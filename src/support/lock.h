@@ -33,6 +33,8 @@ struct jet_condition {
 
 /* Lets go of the lock meanwhile. May return early. */
 void jet_condition_wait(struct jet_condition *condition, struct jet_lock *lock);
+/* False if the time, which is below a second, ran out. */
+bool jet_condition_wait_for(struct jet_condition *condition, struct jet_lock *lock, long nanoseconds);
 /* After a change that was made under the lock. Wakes `count` threads; INT_MAX for all. */
 void jet_condition_wake(struct jet_condition *condition, int count);
 

@@ -1,9 +1,11 @@
 support_sources = files(
   'bytes.c',
   'host_cpu.c',
+  'library.c',
   'lock.c',
   'old_glibc.c',
   'settings.c',
+  'stack.c',
   'storage.c',
   'text.c',
   'thread.c',

@@ -15,6 +15,9 @@
     X(TIME_LIMIT, "JETCL_TIME_LIMIT", SWITCH, NULL, "The seconds that a kernel may run")                     \
     X(CACHE, "JETCL_CACHE", SWITCH, "1", "Whether the disk cache is used")                                   \
     X(LLVM_SPIRV, "JETCL_LLVM_SPIRV", TEXT, NULL, "The path of the SPIR-V translator")                       \
+    X(LOG, "JETCL_LOG", SWITCH, NULL, "Prints each refused call with its reason")                            \
+    X(BUILD_OPTIONS, "JETCL_BUILD_OPTIONS", TEXT, NULL, "Added to every build")                              \
+    X(DEVICE, "JETCL_DEVICE", TEXT, NULL, "The device's type and limits")                                    \
     X(EXPLAIN, "JETCL_EXPLAIN", SWITCH, NULL, "Prints each kernel's report; as JSON if it is json")          \
     X(CHECK, "JETCL_CHECK", SWITCH, NULL, "Checked mode")                                                    \
     X(CHECK_LOG, "JETCL_CHECK_LOG", TEXT, NULL, "A file to which checked mode appends its reports")          \

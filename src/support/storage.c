@@ -18,6 +18,9 @@ enum {
     COLOURS = 8,
     /* Kernels read just beside their data and throw the value away, which must not meet an unmapped page. */
     MARGIN = 4096,
+    /* A whole number of pages on every system. */
+    MAPPED_MARGIN = 64 << 10,
+    WASTE_DIVISOR = 8,
     KEPT_MAPPINGS = 4,
     LARGEST_KEPT = 128 << 20,
 };
@@ -46,15 +49,26 @@ static void *take_kept(size_t mapped_size)
     return NULL;
 }
 
-static void *map(size_t mapped_size)
+/* Such that the address after the first margin starts a huge page. NULL without memory. */
+static char *map_aligned(size_t mapped_size)
 {
-    void *block = take_kept(mapped_size);
-    for (size_t dropped = 0; !block; dropped++) {
-        block = mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (block != MAP_FAILED || dropped == KEPT_MAPPINGS)
-            return block == MAP_FAILED ? NULL : block;
-        block = NULL;
-        unmap_kept(atomic_exchange(&kept[dropped], NULL));
+    char *whole =
+        mmap(NULL, mapped_size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (whole == MAP_FAILED)
+        return NULL;
+    size_t before = -(uintptr_t)(whole + MAPPED_MARGIN) % HUGE_PAGE;
+    if (before > 0)
+        munmap(whole, before);
+    munmap(whole + before + mapped_size, HUGE_PAGE - before);
+    return whole + before;
+}
+
+static char *map(size_t mapped_size)
+{
+    char *block = map_aligned(mapped_size);
+    for (size_t i = 0; !block && i < KEPT_MAPPINGS; i++) {
+        unmap_kept(atomic_exchange(&kept[i], NULL));
+        block = map_aligned(mapped_size);
     }
     return block;
 }
@@ -89,14 +103,19 @@ struct jet_storage jet_storage_allocate(size_t size)
         return (struct jet_storage){0};
 
     size_t colour = (size_t)(atomic_fetch_add(&next_colour, 1) % COLOURS) * COLOUR_STEP;
-    size_t used = jet_round_up(colour + size, HUGE_PAGE);
-    size_t mapped_size = used + HUGE_PAGE + 2 * (size_t)MARGIN;
-    char *block = map(mapped_size);
+    /* A huge page is resident whole, so the last part gets one only if that adds little. */
+    size_t in_huge_pages =
+        jet_min(jet_round_up(size, HUGE_PAGE), size + size / WASTE_DIVISOR) & -(size_t)HUGE_PAGE;
+    size_t used = jet_max(in_huge_pages, jet_round_up(size + (size_t)COLOURS * COLOUR_STEP, MAPPED_MARGIN));
+    size_t mapped_size = used + 2 * (size_t)MAPPED_MARGIN;
+    char *block = take_kept(mapped_size);
+    if (!block)
+        block = map(mapped_size);
     if (!block)
         return (struct jet_storage){0};
 
-    char *start = block + MARGIN + (-(uintptr_t)(block + MARGIN) % HUGE_PAGE);
-    madvise(start, used, MADV_HUGEPAGE);
+    char *start = block + MAPPED_MARGIN;
+    madvise(start, in_huge_pages, MADV_HUGEPAGE);
     return (struct jet_storage){.data = start + colour, .block = block, .mapped_size = mapped_size};
 }
 
@@ -104,6 +123,15 @@ void jet_storage_free(struct jet_storage *storage)
 {
     if (storage->mapped_size)
         unmap(storage->block, storage->mapped_size);
+    else
+        free(storage->block);
+    *storage = (struct jet_storage){0};
+}
+
+void jet_storage_return(struct jet_storage *storage)
+{
+    if (storage->mapped_size)
+        munmap(storage->block, storage->mapped_size);
     else
         free(storage->block);
     *storage = (struct jet_storage){0};

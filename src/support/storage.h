@@ -16,3 +16,5 @@ struct jet_storage {
 /* `data` is NULL when there is no memory. */
 struct jet_storage jet_storage_allocate(size_t size);
 void jet_storage_free(struct jet_storage *storage);
+/* The same, but the system gets the memory back now, and none is kept for reuse. */
+void jet_storage_return(struct jet_storage *storage);

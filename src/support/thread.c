@@ -2,8 +2,26 @@
 
 #include "support/arith.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
+
+static int add_thread_variables(struct dl_phdr_info *library, size_t size, void *total)
+{
+    (void)size;
+    for (size_t i = 0; i < library->dlpi_phnum; i++)
+        if (library->dlpi_phdr[i].p_type == PT_TLS)
+            *(size_t *)total += library->dlpi_phdr[i].p_memsz + library->dlpi_phdr[i].p_align;
+    return 0;
+}
+
+static size_t thread_variables_size;
+
+/* The C library takes the host's thread-local variables out of each stack, and they can be many MiB. */
+__attribute__((constructor)) static void measure_thread_variables(void)
+{
+    dl_iterate_phdr(add_thread_variables, &thread_variables_size);
+}
 
 bool jet_start_thread(const char *name, const cpu_set_t *cpus, void *(*function)(void *), void *argument)
 {
@@ -22,7 +40,7 @@ bool jet_start_thread_with_stack(size_t stack_size, const char *name, const cpu_
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_size);
+    pthread_attr_setstacksize(&attributes, stack_size + thread_variables_size);
     /* The thread inherits the mask. */
     sigset_t previous;
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);

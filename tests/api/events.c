@@ -2,6 +2,8 @@
 #include "harness.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static char order[16];
 static atomic_int order_length;
@@ -117,20 +119,47 @@ TEST(callbacks_run_in_the_order_of_the_statuses)
 {
     cl_event gate = make_gate();
     cl_event done = make_gate();
-    cl_event event = enqueue_letter(fixture.queue, 'a', gate);
+    cl_event event;
+    EXPECT_OK(clEnqueueMarkerWithWaitList(fixture.queue, 1, &gate, &event));
     EXPECT_OK(clSetEventCallback(event, CL_COMPLETE, append_status, done));
     EXPECT_OK(clSetEventCallback(event, CL_RUNNING, append_status, NULL));
     EXPECT_OK(clSetEventCallback(event, CL_SUBMITTED, append_status, NULL));
     EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
     EXPECT_OK(clWaitForEvents(1, &done));
-    ck_assert_str_eq(order, "21a0");
+    ck_assert_str_eq(order, "210");
+}
+
+static void CL_CALLBACK wait_for_host(void *done)
+{
+    while (!**(atomic_bool **)done)
+        usleep(100);
+}
+
+/* A host that took the older command would never come back to end it. */
+TEST_BARE(a_wait_does_not_take_on_a_command_that_it_does_not_need)
+{
+    ck_assert_int_eq(setenv("JETCL_THREADS", "2", true), 0);
+    open_fixture();
+    cl_command_queue queue = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    for (int round = 0; round < 10; round++) {
+        atomic_bool done = false, *place = &done;
+        usleep(2000);
+        EXPECT_OK(clEnqueueNativeKernel(queue, wait_for_host, (void *)&place, sizeof(void *), 0, NULL, NULL,
+                                        0, NULL, NULL));
+        EXPECT_OK(clWaitForEvents(1, (cl_event[]){enqueue_letter(queue, 'a', NULL)}));
+        done = true;
+        EXPECT_OK(clFinish(queue));
+    }
+    ck_assert_int_eq(order_length, 10);
 }
 
 TEST(a_late_callback_hears_of_a_failure)
 {
     cl_event gate = make_gate();
     EXPECT_OK(clSetUserEventStatus(gate, -1));
-    EXPECT_OK(clSetEventCallback(gate, CL_COMPLETE, append_status, NULL));
+    cl_event done = make_gate();
+    EXPECT_OK(clSetEventCallback(gate, CL_COMPLETE, append_status, done));
+    EXPECT_OK(clWaitForEvents(1, &done));
     ck_assert_str_eq(order, "x");
 }
 

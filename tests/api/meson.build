@@ -39,6 +39,10 @@ subdir('graphs')
 test('math_accuracy', executable('math_accuracy', 'math_accuracy.c', 'math_reference.c', dependencies: harness),
   suite: ['api', 'kernels'], kwargs: through_loader)
 subdir('compiler')
+foreach name : ['controls', 'small_print']
+  test(name, executable(name, name + '.c', link_with: compiler_test_common, dependencies: harness),
+    suite: 'api', kwargs: through_loader)
+endforeach
 subdir('sub_groups')
 subdir('spirv')
 subdir('vectorizer')

@@ -49,7 +49,7 @@ TEST(finds_functions_by_name)
 TEST(names_itself)
 {
     ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_NAME), "JetCL");
-    ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_ICD_SUFFIX_KHR), "JET");
+    ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_ICD_SUFFIX_KHR), "JETCL");
 }
 
 TEST(selects_devices_by_type)

@@ -168,6 +168,27 @@ TEST(waits_for_every_queue_in_a_blocking_free)
     ck_assert_int_eq(pthread_join(thread, NULL), 0);
 }
 
+/* The kernel gets other memory, the allocation in a struct, or word of indirect access. */
+TEST_LOOP(waits_only_for_possible_users_in_a_blocking_free, 3)
+{
+    int *freed = make_usm(HOST, sizeof(int)), *out = make_usm(HOST, sizeof(int));
+    cl_kernel kernel =
+        build_kernel("struct s { long a, b; }; kernel void k(global int *o, struct s s) { *o = 5; }", "");
+    EXPECT_OK(clSetKernelArgSVMPointer(kernel, 0, out));
+    EXPECT_OK(clSetKernelArg(kernel, 1, 2 * sizeof(void *),
+                             (void *)(void *[]){NULL, iteration == 1 ? freed : NULL}));
+    EXPECT_OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, sizeof(cl_bool),
+                                  &(cl_bool){iteration == 2}));
+    cl_event gate = CREATE(clCreateUserEvent, fixture.context);
+    *out = 0;
+    EXPECT_OK(clEnqueueTask(fixture.queue, kernel, 1, &gate, NULL));
+    pthread_t thread;
+    ck_assert(iteration == 0 || pthread_create(&thread, NULL, open_later, gate) == 0);
+    EXPECT_OK(EXTENSION(clMemBlockingFreeINTEL)(fixture.context, freed));
+    ck_assert_int_eq(*out, iteration == 0 ? 0 : 5);
+    ck_assert(iteration == 0 || pthread_join(thread, NULL) == 0);
+}
+
 TEST_LOOP(fills_and_copies, TYPE_COUNT)
 {
     enum {

@@ -6,17 +6,21 @@ cases = [
   'barrier_flow',
   'big_private',
   'cache_damaged',
+  'callback_locks',
   'cpu_manners',
   'deep_chain',
   'event_callbacks',
   'exit_while_busy',
+  'footprint',
   'fork_child',
   'fp_mode',
   'generated_code',
   'host_threads',
   'huge_range',
   'include_files',
+  'interrupted_calls',
   'kernel_names',
+  'long_life',
   'lost_commands',
   'many_builds',
   'many_cores',
@@ -27,11 +31,13 @@ cases = [
   'printf_locale',
   'second_llvm',
   'signals',
+  'strict_hosts',
 ]
 
 case_helpers = static_library('case', 'case.c', dependencies: harness)
 foreach name : cases
-  program = executable(name, name + '.c', link_with: case_helpers, dependencies: harness)
+  program = executable(name, name + '.c', c_args: '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+    link_with: [case_helpers, compiler_test_common], dependencies: harness)
   # The api suite also runs under the sanitizers, which should see a pool with many seats.
   test(name, program, suite: name == 'many_cores' ? ['cases', 'api'] : 'cases', kwargs: with_tiers)
 endforeach

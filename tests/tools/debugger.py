@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scripted gdb runs on kernels that were built with -g."""
+"""Scripted gdb runs on kernels, most of them built with -g."""
 
 import os
 import re
@@ -194,12 +194,20 @@ class Gdb(Case):
         self.assertIn("32\t        out[id] =", said["run"])
         self.assertIn(OUTPUT, said["continue"])
 
-    def test_shows_nothing_without_the_option(self) -> None:
-        for checks in "01":
-            self.environment["JETCL_CHECK"] = checks
-            said = self.ask("break __jit_debug_register_code\nrun", options="-cl-std=CL3.0")
-            self.assertIn(OUTPUT, said["run"])
-            self.assertEqual(list(self.folder.rglob("program.cl")), [])
+    def test_names_a_crashed_kernel_without_the_option(self) -> None:
+        self.write("text", HEAD + "{ *(volatile global int *)(out[0] - 92L) = 1; }")
+        said = self.ask("run\nbacktrace 1\ngenerate-core-file core", options="")
+        self.assertIn("#0  k ()", said["backtrace 1"])
+        self.assertEqual(list(self.folder.rglob("program.cl")), [])
+        from_core = self.call(
+            "gdb", "-nx", "-batch", "-ex", "backtrace 1", DEBUGGEE, "core", env=self.environment
+        )
+        self.assertIn(" in k ()", from_core.stdout)
+
+    def test_takes_the_option_from_the_environment(self) -> None:
+        self.environment["JETCL_BUILD_OPTIONS"] = "-g"
+        said = self.ask("tbreak program.cl:24\nrun", options="-cl-std=CL3.0")
+        self.assertIn("24\t    float4 v =", said["run"])
 
     def test_forgets_a_released_kernel(self) -> None:
         said = self.ask("tbreak k\nrun\nmaint info jit\nbreak exit\ncontinue\nmaint info jit")

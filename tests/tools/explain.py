@@ -135,6 +135,12 @@ class Explain(Case):
         multiply = "mulld" if platform.machine() == "x86_64" else "mul\tv"
         self.assertIn(multiply, self.explain("-k", "reverses", "--emit=asm"))
 
+    def test_the_code_has_only_the_features_that_the_application_sees(self) -> None:
+        hidden = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX,-AVX2,-AVX512F"}
+        code = self.explain("-k", "reverses", "--emit=asm", env=hidden)
+        self.assertIn("\tpmulld" if platform.machine() == "x86_64" else "mul\tv", code)
+        self.assertNotRegex(code, "%[yz]mm")
+
     def test_mistakes_are_named(self) -> None:
         (self.folder / "bad.cl").write_text("kernel void k() {\n    nothing;\n}\n")
         self.assertIn("bad.cl:2:5: error", self.call(JETCL, "explain", "bad.cl", status=1).stderr)

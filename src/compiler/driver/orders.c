@@ -65,6 +65,7 @@ static const struct jet_target *target_for(const struct jet_emit_order *order, b
         jet_target_finish(&last->target);
         last->target.machine = NULL;
     }
+    jet_target_do_without(order->absent_features);
     if (!last->target.machine && !jet_target_init(&last->target, NULL, order->cpu, optimizes, log))
         return NULL;
     memcpy(last->cpu, order->cpu, sizeof last->cpu);

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum {
@@ -89,7 +90,7 @@ static void *serve(void *unused)
     jet_guard_thread();
     host_niceness = getpriority(PRIO_PROCESS, 0);
     while (poll(&(struct pollfd){.fd = SOCKET, .events = POLLIN}, 1, IDLE_MILLISECONDS) != 0 &&
-           serve_request())
+           serve_request() && jet_guard_has_time_left())
         continue;
     _exit(EXIT_SUCCESS);
 }
@@ -98,6 +99,8 @@ int main(int argc, char **argv)
 {
     if (argc != 2 || strcmp(argv[1], JET_VERSION) != 0)
         errx(EXIT_FAILURE, "only the library of JetCL %s can use this program", JET_VERSION);
+    /* After an upgrade, the program is run by a descriptor's number. */
+    prctl(PR_SET_NAME, "jetcl-compile");
     /* The host reads the files, and its working folder should stay free to be unmounted. */
     if (chdir("/") != 0)
         warn("cannot leave the working folder");

@@ -89,6 +89,15 @@ void jet_guard_request(void)
     errno = 0;
 }
 
+bool jet_guard_has_time_left(void)
+{
+    /* The host's hard limit counts all requests together. A tenth may be missing, or each would need a
+     * process. */
+    struct rlimit limit;
+    double needed = (double)clock() / CLOCKS_PER_SEC + 0.9 * (double)seconds_per_request;
+    return getrlimit(RLIMIT_CPU, &limit) != 0 || needed < (double)limit.rlim_max;
+}
+
 unsigned jet_guard_seconds(void)
 {
     return seconds_per_request;

@@ -1,5 +1,6 @@
 #include "compiler/target/target.h"
 
+#include "support/host_cpu.h"
 #include "compiler/llvm/llvm.h"
 #include "support/arith.h"
 
@@ -37,6 +38,29 @@ static void start_llvm(void)
     LLVMParseCommandLineOptions(JET_COUNT(options), options, NULL);
 }
 
+static uint32_t absent_in_application;
+
+void jet_target_do_without(uint32_t absent)
+{
+    absent_in_application = absent;
+}
+
+/* A CPU's name implies more features than can be listed, so an application that lacks some gets a plain CPU.
+ */
+static void list_common_features(bool is_named, struct jet_bytes *features)
+{
+#define LLVM_NAME(name, llvm_name) llvm_name,
+    static const char *const names[] = {JET_CPU_FEATURES(LLVM_NAME)};
+    uint32_t absent = absent_in_application | jet_absent_cpu_features();
+    for (size_t i = 0; i < JET_COUNT(names) && !is_named; i++)
+        if (!(absent >> i & 1))
+            jet_bytes_printf(features, "+%s,", names[i]);
+    /* These come last, as a feature turns on those that it builds on. */
+    for (size_t i = 0; i < JET_COUNT(names); i++)
+        if (absent >> i & 1)
+            jet_bytes_printf(features, "-%s,", names[i]);
+}
+
 /* With `on_host`, a named CPU loses the features that the host lacks, so that its code can always run. */
 static void create_machine(struct jet_target *target, LLVMTargetRef architecture, const char *triple,
                            const char *cpu, bool on_host, bool optimize)
@@ -45,11 +69,17 @@ static void create_machine(struct jet_target *target, LLVMTargetRef architecture
     char *host_cpu = LLVMGetHostCPUName();
     char *host_features = LLVMGetHostCPUFeatures();
     struct jet_bytes features = {0};
+    bool is_named = *cpu;
+    bool sees_less = on_host && (absent_in_application & ~jet_absent_cpu_features());
+    if (sees_less && !*cpu)
+        cpu = is_x86 ? "x86-64" : "generic";
     for (char *rest = on_host ? host_features : NULL; rest;) {
         const char *feature = strsep(&rest, ",");
         if (!*cpu || *feature == '-')
             jet_bytes_printf(&features, "%s,", feature);
     }
+    if (sees_less)
+        list_common_features(is_named, &features);
     jet_bytes_printf(&features, "%s", is_x86 ? x86_tuning : "");
     target->machine = LLVMCreateTargetMachine(
         architecture, triple, *cpu || !on_host ? cpu : host_cpu, jet_bytes_text(&features),

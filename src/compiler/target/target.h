@@ -32,4 +32,6 @@ struct jet_target {
  * says why. */
 bool jet_target_init(struct jet_target *target, const char *triple, const char *cpu, bool optimize,
                      struct jet_bytes *log);
+/* For later targets on the host: features of support/host_cpu.h that the application lacks. */
+void jet_target_do_without(uint32_t absent);
 void jet_target_finish(struct jet_target *target);

@@ -127,6 +127,7 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
     event->profiled = false;
     event->units = is_one_unit(whole, step) ? 1 : step->units;
     event->brief = step->brief;
+    event->stack_size = step->stack_size;
     event->id = whole->base.id && step->node_count == 1 ? describe_node(whole, step->first_node).id : 0;
 
     if (!jet_event_reserve_edges(event, step->predecessor_count))
@@ -139,8 +140,10 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
 /* Returns NULL without memory. */
 static cl_event create_submission(cl_command_queue queue, cl_command_type type, struct jet_schedule *schedule)
 {
-    static const struct jet_event_ops ops = {
-        .begin = arm_steps, .finish = finish_submission, .describe = describe_submission};
+    static const struct jet_event_ops ops = {.begin = arm_steps,
+                                             .finish = finish_submission,
+                                             .describe = describe_submission,
+                                             .may_use = jet_may_use_any};
     struct graph_event *whole =
         jet_command_create(sizeof *whole + schedule->step_count * sizeof(cl_event), &ops, queue, type);
     if (!whole)

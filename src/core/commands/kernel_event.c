@@ -16,7 +16,21 @@ static void finish_launch(cl_event event)
     jet_kernel_release(launch->kernel);
 }
 
-static const struct jet_event_ops kernel_event_ops = {.finish = finish_launch};
+/* A struct may hold pointers at any offset, so all of the arguments' bytes are searched. */
+static bool launch_may_use(cl_event event, const char *start, size_t size)
+{
+    const struct jet_kernel_event *launch = (struct jet_kernel_event *)event;
+    bool may_use = launch->follows_pointers;
+    for (const char *at = launch->args; !may_use && at + sizeof(uintptr_t) <= (char *)launch->memories;
+         at++) {
+        uintptr_t address;
+        memcpy(&address, at, sizeof address);
+        may_use = address - (uintptr_t)start <= size;
+    }
+    return may_use;
+}
+
+static const struct jet_event_ops kernel_event_ops = {.finish = finish_launch, .may_use = launch_may_use};
 
 struct jet_kernel_event *jet_as_kernel_event(cl_event event)
 {
@@ -252,6 +266,7 @@ cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_comm
         return CL_OUT_OF_HOST_MEMORY;
     jet_retain(kernel);
     launch->kernel = kernel;
+    launch->follows_pointers = kernel->follows_pointers;
     launch->device_kernel = device_kernel;
     launch->args = (char *)launch + args_offset;
     launch->memories = (cl_mem *)(launch->args + block_size);

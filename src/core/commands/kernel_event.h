@@ -31,6 +31,7 @@ struct jet_kernel_event {
     size_t local_argument_size; /* bytes that the local arguments take, with padding */
     uint32_t width;             /* work-items that run as one, for tools */
     bool is_quick;              /* it started on code that is not optimised yet, for tools */
+    bool follows_pointers;      /* as its kernel did when it was made */
     char *args;                 /* a snapshot of the kernel's argument block */
     cl_mem *memories;           /* per argument: the retained object, or NULL */
 };

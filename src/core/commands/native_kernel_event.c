@@ -33,7 +33,8 @@ static void finish_native_kernel(cl_event event)
 cl_int jet_enqueue_native_kernel(cl_command_queue queue, const struct jet_native_call *call,
                                  const struct jet_enqueue *how)
 {
-    static const struct jet_event_ops ops = {.run = run_native_kernel, .finish = finish_native_kernel};
+    static const struct jet_event_ops ops = {
+        .run = run_native_kernel, .finish = finish_native_kernel, .may_use = jet_may_use_any};
     size_t args_offset = jet_round_up(
         sizeof(struct native_kernel_event) + call->buffer_count * sizeof(cl_mem), alignof(max_align_t));
     if (call->args_size > SIZE_MAX - args_offset)

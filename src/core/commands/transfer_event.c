@@ -33,10 +33,18 @@ static void finish_transfer(cl_event event)
     jet_memory_release(command->transfer.source.owner);
 }
 
+static bool transfer_may_use(cl_event event, const char *start, size_t size)
+{
+    const struct jet_transfer *transfer = &((struct transfer_event *)event)->transfer;
+    return (uintptr_t)transfer->target.start - (uintptr_t)start < size ||
+           (uintptr_t)transfer->source.start - (uintptr_t)start < size;
+}
+
 static struct transfer_event *create_transfer(cl_command_queue queue, cl_command_type type,
                                               const struct jet_transfer *transfer, size_t pattern_room)
 {
-    static const struct jet_event_ops ops = {.run = run_transfer, .finish = finish_transfer};
+    static const struct jet_event_ops ops = {
+        .run = run_transfer, .finish = finish_transfer, .may_use = transfer_may_use};
     struct transfer_event *command = jet_command_create(sizeof *command + pattern_room, &ops, queue, type);
     if (!command)
         return NULL;

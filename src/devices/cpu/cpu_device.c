@@ -75,7 +75,7 @@ static cl_int run_without_pool(cl_event event)
             "the system refused a worker thread, and this thread has too little stack for a kernel");
     struct jet_scratch scratch = {0};
     cl_int status = run_units(event, 0, event->units, &scratch);
-    jet_storage_free(&scratch.storage);
+    jet_storage_return(&scratch.storage);
     return status;
 }
 

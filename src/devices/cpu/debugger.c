@@ -1,11 +1,15 @@
 #include "devices/cpu/debugger.h"
 
+#include "abi/kernel.h"
 #include "jit/cache.h"
+#include "support/arith.h"
+#include "support/lock.h"
 
 #include <dlfcn.h>
 #include <elf.h>
 #include <link.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,9 +20,9 @@ enum action {
     UNREGISTER,
 };
 
-struct entry {
-    struct entry *next;
-    struct entry *previous;
+struct code_entry {
+    struct code_entry *next;
+    struct code_entry *previous;
     char *file;
     uint64_t size;
     const struct jet_linked_object *linked;
@@ -27,13 +31,14 @@ struct entry {
 struct descriptor {
     uint32_t version;
     uint32_t action;
-    struct entry *changed;
-    struct entry *first;
+    struct code_entry *changed;
+    struct code_entry *first;
 };
 
 static struct descriptor descriptor = {.version = 1};
 static struct descriptor *hosts_descriptor;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *entries; /* a search tree, by `linked` */
+static struct jet_lock lock;
 
 /* gdb has a breakpoint here. */
 __attribute__((noinline)) static void wake_debugger(void)
@@ -49,19 +54,8 @@ __attribute__((noinline)) static void wake_debugger(void)
 extern struct descriptor jet_exported_descriptor EXPORT_AS("__jit_debug_descriptor", descriptor);
 void jet_exported_wake_debugger(void) EXPORT_AS("__jit_debug_register_code", wake_debugger);
 
-static void take_lock(void)
+static void find_hosts_descriptor(void)
 {
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-static void set_up(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
     void *found = dlsym(RTLD_DEFAULT, "__jit_debug_descriptor");
     struct link_map *owner = NULL;
     if (found && dladdr1(found, &(Dl_info){0}, (void **)&owner, RTLD_DL_LINKMAP) && owner == _r_debug.r_map)
@@ -72,7 +66,7 @@ static void set_up(void)
  * If the executable has a descriptor too, gdb takes that for the one that every library means. So the news is
  * put there as well, in the two fields that only gdb reads. The host's list is left alone.
  */
-static void announce(enum action action, struct entry *entry)
+static void announce(enum action action, struct code_entry *entry)
 {
     struct descriptor *read = hosts_descriptor ? hosts_descriptor : &descriptor;
     read->changed = entry;
@@ -82,7 +76,7 @@ static void announce(enum action action, struct entry *entry)
 }
 
 /* gdb relocates the file by the addresses in its section headers. */
-static void write_addresses(struct entry *entry)
+static void write_addresses(struct code_entry *entry)
 {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)entry->file;
     Elf64_Shdr *sections = (Elf64_Shdr *)(entry->file + header->e_shoff);
@@ -94,7 +88,7 @@ static void write_addresses(struct entry *entry)
 }
 
 /* gdb reads source from files only. Where none can be saved, it looks in its working folder. */
-static void write_source_folder(struct entry *entry, unsigned number, const char *text)
+static void write_source_folder(struct code_entry *entry, unsigned number, const char *text)
 {
     char placeholder[JET_SOURCE_FOLDER_SIZE];
     char saved[JET_SOURCE_FOLDER_SIZE];
@@ -105,43 +99,121 @@ static void write_source_folder(struct entry *entry, unsigned number, const char
         memcpy(at, folder, strlen(folder) + 1);
 }
 
-void jet_show_to_debugger(const struct jet_linked_object *linked, const struct jet_bytes *object)
+static struct code_entry *describe_with_sources(const struct jet_linked_object *linked,
+                                                const struct jet_bytes *object, const char *text)
 {
-    const char *text = jet_orc_find(linked, JET_SOURCES_SYMBOL);
-    struct entry *entry = text ? malloc(sizeof *entry + object->size) : NULL;
+    struct code_entry *entry = malloc(sizeof *entry + object->size);
     if (!entry)
-        return;
-    *entry = (struct entry){.file = (char *)(entry + 1), .size = object->size, .linked = linked};
+        return NULL;
+    *entry = (struct code_entry){.file = (char *)(entry + 1), .size = object->size, .linked = linked};
     memcpy(entry->file, object->data, object->size);
     write_addresses(entry);
     for (unsigned number = 0; *text; text += strlen(text) + 1)
         write_source_folder(entry, number++, text);
+    return entry;
+}
+
+/* An object file with no contents, and one symbol that covers all of a kernel's code. */
+struct name_file {
+    Elf64_Ehdr header;
+    Elf64_Shdr sections[4];
+    Elf64_Sym symbols[2];
+    char strings[];
+};
+
+/* NULL if the object is no kernel's. */
+static struct code_entry *describe_by_name(const struct jet_linked_object *linked,
+                                           const struct jet_bytes *object)
+{
+    enum {
+        TEXT = 1,
+        SYMBOLS,
+        STRINGS
+    };
+    static const char fixed[] = "\0.text\0.symtab\0.strtab";
+    const char *name = jet_orc_find_name(linked, JET_ENTRY_PREFIX);
+    if (!name)
+        return NULL;
+    name += strlen(JET_ENTRY_PREFIX);
+    size_t strings_size = sizeof fixed + strlen(name) + 1;
+    size_t size = sizeof(struct name_file) + strings_size;
+    struct code_entry *entry = calloc(1, sizeof *entry + size);
+    if (!entry)
+        return NULL;
+    *entry = (struct code_entry){.file = (char *)(entry + 1), .size = size, .linked = linked};
+
+    struct name_file *file = (struct name_file *)entry->file;
+    struct jet_memory_range code = jet_orc_find_section(linked, ".text");
+    memcpy(&file->header, object->data, sizeof file->header);
+    file->header.e_shoff = offsetof(struct name_file, sections);
+    file->header.e_shnum = JET_COUNT(file->sections);
+    file->header.e_shstrndx = STRINGS;
+    file->sections[TEXT] = (Elf64_Shdr){.sh_name = sizeof "",
+                                        .sh_type = SHT_NOBITS,
+                                        .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
+                                        .sh_addr = (uintptr_t)code.start,
+                                        .sh_size = code.size};
+    file->sections[SYMBOLS] = (Elf64_Shdr){.sh_name = sizeof "\0.text",
+                                           .sh_type = SHT_SYMTAB,
+                                           .sh_offset = offsetof(struct name_file, symbols),
+                                           .sh_size = sizeof file->symbols,
+                                           .sh_link = STRINGS,
+                                           .sh_info = 1,
+                                           .sh_entsize = sizeof(Elf64_Sym)};
+    file->sections[STRINGS] = (Elf64_Shdr){.sh_name = sizeof "\0.text\0.symtab",
+                                           .sh_type = SHT_STRTAB,
+                                           .sh_offset = offsetof(struct name_file, strings),
+                                           .sh_size = strings_size};
+    file->symbols[1] = (Elf64_Sym){.st_name = sizeof fixed,
+                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                                   .st_shndx = TEXT,
+                                   .st_size = code.size};
+    memcpy(mempcpy(file->strings, fixed, sizeof fixed), name, strings_size - sizeof fixed);
+    return entry;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const struct code_entry *)left)->linked,
+              b = (uintptr_t)((const struct code_entry *)right)->linked;
+    return (a > b) - (a < b);
+}
+
+void jet_show_to_debugger(const struct jet_linked_object *linked, const struct jet_bytes *object)
+{
+    const char *text = jet_orc_find(linked, JET_SOURCES_SYMBOL);
+    struct code_entry *entry =
+        text ? describe_with_sources(linked, object, text) : describe_by_name(linked, object);
+    if (!entry)
+        return;
 
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
-    take_lock();
-    entry->next = descriptor.first;
-    if (entry->next)
-        entry->next->previous = entry;
-    descriptor.first = entry;
-    announce(REGISTER, entry);
-    drop_lock();
+    pthread_once(&once, find_hosts_descriptor);
+    jet_lock(&lock);
+    if (tsearch(entry, &entries, compare_entries)) {
+        entry->next = descriptor.first;
+        if (entry->next)
+            entry->next->previous = entry;
+        descriptor.first = entry;
+        announce(REGISTER, entry);
+    } else {
+        free(entry);
+    }
+    jet_unlock(&lock);
 }
 
 void jet_hide_from_debugger(const struct jet_linked_object *linked)
 {
-    if (!jet_orc_find(linked, JET_SOURCES_SYMBOL))
-        return;
-    take_lock();
-    struct entry *entry = descriptor.first;
-    while (entry && entry->linked != linked)
-        entry = entry->next;
+    jet_lock(&lock);
+    void *node = tfind(&(struct code_entry){.linked = linked}, &entries, compare_entries);
+    struct code_entry *entry = node ? *(struct code_entry **)node : NULL;
     if (entry) {
+        tdelete(entry, &entries, compare_entries);
         *(entry->previous ? &entry->previous->next : &descriptor.first) = entry->next;
         if (entry->next)
             entry->next->previous = entry->previous;
         announce(UNREGISTER, entry);
     }
-    drop_lock();
+    jet_unlock(&lock);
     free(entry);
 }

@@ -5,10 +5,9 @@
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
+#include "support/library.h"
 
-#include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <pthread.h>
 #include <string.h>
 
 typedef void (*any_function)(void);
@@ -78,22 +77,11 @@ static bool is_math(const char *symbol)
     return false;
 }
 
-static void *math_library;
-
-static void open_math_library(void)
-{
-    math_library = dlopen(LIBM_SO, RTLD_LAZY | RTLD_LOCAL);
-}
-
 void *jet_find_import(const char *symbol)
 {
     for (size_t i = 0; i < JET_COUNT(imports); i++)
         if (strcmp(imports[i].name, symbol) == 0)
             return (void *)imports[i].function;
-    if (!is_math(symbol))
-        return NULL;
-    /* Few kernels need any, so start-up does not pay for looking them all up. */
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_math_library);
-    return math_library ? dlsym(math_library, symbol) : NULL;
+    static struct jet_library math = {.file = LIBM_SO};
+    return is_math(symbol) ? jet_library_find(&math, symbol) : NULL;
 }

@@ -3,6 +3,7 @@
 #include "abi/sub_group_size.h"
 #include "devices/cpu/cpu_device.h"
 #include "devices/cpu/cpu_limits.h"
+#include "devices/cpu/pose.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/system_files.h"
 #include "formats/bounds.h"
@@ -150,4 +151,5 @@ void jet_cpu_describe(struct jet_device_info *info, cl_uint compute_units)
     identify(info);
     describe_memory(info);
     describe_arithmetic(info);
+    jet_cpu_pose(info);
 }

@@ -6,6 +6,8 @@
 #include "devices/cpu/printf.h"
 #include "devices/cpu/tiling.h"
 #include "support/arith.h"
+#include "devices/cpu/worker_thread.h"
+#include "support/stack.h"
 
 #include <jetcl/hardware_events.h>
 #include <stdalign.h>
@@ -15,6 +17,7 @@ enum {
     /* Instructions; a few microseconds. */
     BRIEF_COST = 16384,
     BRIEF_SCRATCH_SIZE = 4096,
+    CALLS_STACK_SIZE = 64 << 10,
     SCRATCH_STEP = 64 << 10,
     MAX_ITEM_PRIVATE_SIZE = 64 << 20,
     MAX_GROUP_PRIVATE_SIZE = 1 << 30,
@@ -60,6 +63,14 @@ static bool is_brief(const struct jet_cpu_launch *launch, const struct jet_kerne
            work_items * traits->bounded_cost <= BRIEF_COST && fits_on_stack(launch, traits);
 }
 
+/* At worst, every instruction leaves the widest value of each lane on the stack. */
+static size_t largest_frame(const struct jet_code *code)
+{
+    size_t values = (size_t)code->traits.bounded_cost * jet_code_width(code);
+    size_t size = CALLS_STACK_SIZE + values * sizeof(cl_double16);
+    return values > 0 && size < JET_DEEP_STACK_SIZE ? size : JET_DEEP_STACK_SIZE;
+}
+
 bool jet_code_fits(const struct jet_cpu_launch *launch, const struct jet_code *code)
 {
     const struct jet_kernel_traits *traits = &code->traits;
@@ -68,7 +79,7 @@ bool jet_code_fits(const struct jet_cpu_launch *launch, const struct jet_code *c
     for (int d = 0; d < 3 && assumed[0] && !traits->any_local_size; d++)
         if (!range->uniform || range->local_size[d] != assumed[d])
             return false;
-    if (launch->base.base.brief ? !fits_on_stack(launch, traits)
+    if (launch->base.base.brief ? !fits_on_stack(launch, traits) || largest_frame(code) > jet_stack_left()
                                 : private_memory_size(launch, traits) > MAX_GROUP_PRIVATE_SIZE)
         return false;
     if (!traits->ignores_groups)
@@ -142,6 +153,7 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
     event->is_quick = jet_is_quick(code);
     event->base.brief =
         !code->checked.table && launch->variant->stage != JET_STAGE_MIXING && is_brief(launch, &code->traits);
+    event->base.stack_size = largest_frame(code);
     cut_into_tiles(launch, device->info.compute_units);
     event->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
     return CL_SUCCESS;
@@ -150,7 +162,7 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
 static char *reserve(struct jet_scratch *scratch, size_t size)
 {
     if (size >= scratch->size) {
-        jet_storage_free(&scratch->storage);
+        jet_storage_return(&scratch->storage);
         size = jet_round_up(size + 1, SCRATCH_STEP);
         scratch->storage = jet_storage_allocate(size);
         scratch->size = scratch->storage.data ? size : 0;

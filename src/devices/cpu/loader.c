@@ -4,9 +4,8 @@
 #include "devices/cpu/debugger.h"
 #include "devices/cpu/imports.h"
 #include "devices/cpu/perf_map.h"
+#include "support/library.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <string.h>
 
 struct link {
@@ -14,21 +13,13 @@ struct link {
     struct jet_bytes *log;
 };
 
-static void *sleef;
-
-static void open_sleef(void)
-{
-    sleef = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
-}
-
-/* Few kernels need SLEEF, so start-up does not pay for loading it. */
 static void *find_in_sleef(const char *symbol, struct jet_bytes *log)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_sleef);
-    if (!sleef)
+    static struct jet_library sleef = {.file = "libsleef.so.3"};
+    void *found = jet_library_find(&sleef, symbol);
+    if (!sleef.handle)
         jet_bytes_printf(log, "the SLEEF library, libsleef.so.3, cannot be loaded\n");
-    return sleef ? dlsym(sleef, symbol) : NULL;
+    return found;
 }
 
 static bool starts_with(const char *text, const char *prefix)

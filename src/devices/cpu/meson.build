@@ -36,6 +36,7 @@ cpu_sources = pool_sources + files(
   'loader.c',
   'partition.c',
   'perf_map.c',
+  'pose.c',
   'printf.c',
   'slices.c',
   'system_files.c',

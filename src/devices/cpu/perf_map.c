@@ -4,6 +4,7 @@
 #include "support/bytes.h"
 #include "support/descriptor.h"
 #include "support/settings.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -70,8 +71,11 @@ void jet_show_to_perf(struct jet_linked_object *linked)
     if (!listed)
         return;
     struct jet_memory_range code = jet_orc_find_section(linked, ".text");
-    jet_bytes_printf(&listed->line, "%" PRIxPTR " %zx %s\n", (uintptr_t)code.start, code.size,
-                     entry + strlen(JET_ENTRY_PREFIX));
+    jet_bytes_printf(&listed->line, "%" PRIxPTR " %zx ", (uintptr_t)code.start, code.size);
+    jet_append_readable(&listed->line, entry + strlen(JET_ENTRY_PREFIX));
+    jet_bytes_append(&listed->line, "\n", 1);
+    if (listed->line.out_of_memory)
+        listed->line.size = 0;
     listed->linked = linked;
 
     static pthread_once_t once = PTHREAD_ONCE_INIT;

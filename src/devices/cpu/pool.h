@@ -6,7 +6,7 @@
 
 #include <sched.h>
 
-/* Memory that belongs to whichever thread holds a seat in the pool. It only grows. */
+/* Memory that belongs to whichever thread holds a seat in the pool. A large one is returned after a pause. */
 struct jet_scratch {
     struct jet_storage storage;
     size_t size;

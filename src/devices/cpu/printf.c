@@ -4,10 +4,14 @@
 #include "support/arith.h"
 #include "support/bytes.h"
 
+#include <errno.h>
 #include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <wchar.h>
 
 enum {
     /* The longest "%[flags][width][.precision]" that is accepted. */
@@ -163,6 +167,29 @@ static bool print_all(struct jet_bytes *text, const char *format, const char *ar
     return false;
 }
 
+static bool write_all(int descriptor, const char *data, size_t size)
+{
+    for (ssize_t done; size > 0; data += done, size -= (size_t)done)
+        if ((done = TEMP_FAILURE_RETRY(write(descriptor, data, size))) < 0)
+            return false;
+    return true;
+}
+
+/* A stream takes either bytes or wide characters, and its first use decides. That is left to the application.
+ */
+static bool put(const struct jet_bytes *text)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    flockfile(stdout);
+    bool written = fwide(stdout, 0) < 0 || fileno(stdout) < 0
+                       ? fwrite(text->data, 1, text->size, stdout) == text->size
+                       : fflush(stdout) == 0 && write_all(fileno(stdout), text->data, text->size);
+    funlockfile(stdout);
+    pthread_setcancelstate(cancel_state, NULL);
+    return written;
+}
+
 int jet_cpu_printf(const char *format, const void *arguments)
 {
     locale_t neutral = format ? newlocale(LC_ALL_MASK, "C", NULL) : NULL;
@@ -174,12 +201,15 @@ int jet_cpu_printf(const char *format, const void *arguments)
     uselocale(previous);
     freelocale(neutral);
 
-    bool written = !text.out_of_memory && fwrite(text.data, 1, text.size, stdout) == text.size;
+    bool written = !text.out_of_memory && put(&text);
     jet_bytes_free(&text);
     return valid && written ? 0 : -1;
 }
 
 void jet_cpu_printf_flush(void)
 {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     fflush(stdout);
+    pthread_setcancelstate(cancel_state, NULL);
 }

@@ -116,7 +116,8 @@ static cl_int report(const struct jet_kernel_event *launch)
              launch->device_kernel->info->name, jet_setting_name(JET_SETTING_TIME_LIMIT),
              (double)limit_ns / SECOND_NS);
     dprintf(fileno(stderr), "jetcl: %s\n", text);
-    return jet_refuse(launch->base.context, CL_OUT_OF_RESOURCES, "%s", text);
+    jet_notify(launch->base.context, text);
+    return CL_OUT_OF_RESOURCES;
 }
 
 cl_int jet_run_launch_within_limit(cl_event event, const struct jet_kernel_event *launch, size_t first,

@@ -3,5 +3,9 @@
 
 #include <stdbool.h>
 
+enum {
+    JET_DEEP_STACK_SIZE = 2 << 20,
+};
+
 /* Whether the caller's stack has room for any kernel's frame. */
 bool jet_thread_has_deep_stack(void);

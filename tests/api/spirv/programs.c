@@ -4,7 +4,29 @@
 #include "support/arith.h"
 
 #include <CL/cl_ext.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+TEST(a_newline_in_a_kernels_name_stays_on_its_line_of_the_perf_map)
+{
+    char path[32], map[256] = "";
+    snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
+    unlink(path);
+    ck_assert_int_eq(setenv("JETCL_PERF", "1", true), 0);
+    struct jet_bytes module =
+        assemble(CAPABILITIES MEMORY_MODEL
+                 "OpEntryPoint Kernel %k \"two\nlines\"\n"
+                 "%void = OpTypeVoid\n %signature = OpTypeFunction %void\n"
+                 "%k = OpFunction %void None %signature\n %entry = OpLabel\n OpReturn\n OpFunctionEnd\n",
+                 "1.0");
+    launch(make_kernel(build(make_il_program(module), ""), "two\nlines"), 1, 1);
+    ck_assert_int_gt(read(open(path, O_RDONLY), map, sizeof map - 1), 0);
+    unlink(path);
+    EXPECT_CONTAINS(map, " two\\x0alines\n");
+}
 
 TEST(builds_each_version_that_it_reports)
 {

@@ -48,6 +48,16 @@ bool jet_process_is_connected(const struct jet_process *process)
     return process->started;
 }
 
+void jet_process_wake(const struct jet_process *process)
+{
+    (void)process;
+}
+
+void jet_process_await(const struct jet_process *process)
+{
+    (void)process;
+}
+
 void jet_process_append_messages(const struct jet_process *process, struct jet_bytes *log)
 {
     jet_bytes_printf(log, "descriptor %d\n", process->messages);

@@ -144,6 +144,8 @@ void jet_deliver_report(struct jet_report *report)
     const char *log = jet_setting(JET_SETTING_CHECK_LOG);
     if (log)
         append_to_log(log, text);
-    jet_refuse(report->run->launch->base.context, CL_OUT_OF_RESOURCES, "%.*s", (int)strlen(text) - 1, text);
+    if (!report->text.out_of_memory)
+        report->text.data[report->text.size - 1] = '\0';
+    jet_notify(report->run->launch->base.context, text);
     jet_bytes_free(&report->text);
 }

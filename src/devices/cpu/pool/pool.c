@@ -68,7 +68,7 @@ void jet_pool_disown(struct jet_pool *pool)
         return;
     free_tables(&pool->state);
     for (unsigned i = 0; i < pool->seat_count; i++)
-        jet_storage_free(&pool->seats[i].scratch.storage);
+        jet_storage_return(&pool->seats[i].scratch.storage);
     free(pool);
 }
 

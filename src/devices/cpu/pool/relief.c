@@ -101,7 +101,7 @@ static void relieve(struct jet_pool *pool, cl_event event)
         if (idle_ns > 0)
             pause_for(POLL_NS);
     }
-    jet_storage_free(&seat.scratch.storage);
+    jet_storage_return(&seat.scratch.storage);
 }
 
 static void *watcher_main(void *argument)

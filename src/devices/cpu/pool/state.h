@@ -66,6 +66,7 @@ struct jet_pool {
 
         alignas(64) atomic_int deputy_called;
         atomic_bool host_seat_taken;
+        atomic_bool host_scratch_is_large;
 
         alignas(64) atomic_bool is_watched;
         _Atomic(cl_context) relieved[JET_MAX_RELIEFS];
