@@ -9,6 +9,7 @@
 #include "jit/translator.h"
 #include "support/host_cpu.h"
 #include "support/settings.h"
+#include "support/stack.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,20 +91,34 @@ static cl_int ask_compiler(struct request *request, struct jet_digest key, struc
     return result == JET_MESSAGE_SUCCEEDED ? CL_SUCCESS : error;
 }
 
+struct errand {
+    struct request *request;
+    struct jet_bytes *output;
+    struct jet_bytes *log;
+    cl_int error;
+};
+
+static void fetch(void *data)
+{
+    struct errand *errand = data;
+    struct request *request = errand->request;
+    struct jet_digest key;
+    if (request->contents.out_of_memory || !make_key(request, &key))
+        return;
+    request->from_cache = ask_cache(request, key, errand->output, errand->log);
+    errand->error = request->from_cache ? CL_SUCCESS : request->failure;
+    if (errand->error && request->urgency != JET_IF_CACHED)
+        errand->error = ask_compiler(request, key, errand->output, errand->log);
+}
+
 /* Frees the request. */
 static cl_int answer(struct request *request, struct jet_bytes *output, struct jet_bytes *log)
 {
-    struct jet_digest key;
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (!request->contents.out_of_memory && make_key(request, &key)) {
-        request->from_cache = ask_cache(request, key, output, log);
-        error = request->from_cache ? CL_SUCCESS : request->failure;
-        if (error && request->urgency != JET_IF_CACHED)
-            error = ask_compiler(request, key, output, log);
-    }
+    struct errand errand = {request, output, log, CL_OUT_OF_HOST_MEMORY};
+    jet_call_with_stack(fetch, &errand);
     jet_bytes_free(&request->contents);
     jet_bytes_free(&request->includes.record);
-    return output->out_of_memory ? CL_OUT_OF_HOST_MEMORY : error;
+    return output->out_of_memory ? CL_OUT_OF_HOST_MEMORY : errand.error;
 }
 
 static cl_int answer_with_module(struct request *request, struct jet_module **module, struct jet_bytes *log)

@@ -14,6 +14,6 @@ compiler_client = declare_dependency(
   dependencies: [support, threads])
 
 orc = declare_dependency(
-  link_with: static_library('orc', 'orc.cpp', dependencies: [support, llvm_headers],
+  link_with: static_library('orc', 'orc.cpp', 'code_memory.c', dependencies: [support, llvm_headers],
                             cpp_args: bridge_args, pic: true),
   link_args: jitlink_args)

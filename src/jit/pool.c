@@ -4,8 +4,8 @@
 #include "jit/remains.h"
 #include "support/lock.h"
 
-#include <pthread.h>
 #include <limits.h>
+#include <pthread.h>
 
 enum {
     /* The last is for work at leisure, since a process cannot get its priority back. */

@@ -30,13 +30,14 @@ cases = [
   'no_threads',
   'printf_locale',
   'second_llvm',
+  'shortages',
   'signals',
   'strict_hosts',
 ]
 
 case_helpers = static_library('case', 'case.c', dependencies: harness)
 foreach name : cases
-  program = executable(name, name + '.c', c_args: '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
+  program = executable(name, name + '.c', name == 'shortages' ? 'refusing.c' : [], c_args: '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
     link_with: [case_helpers, compiler_test_common], dependencies: harness)
   # The api suite also runs under the sanitizers, which should see a pool with many seats.
   test(name, program, suite: name == 'many_cores' ? ['cases', 'api'] : 'cases', kwargs: with_tiers)

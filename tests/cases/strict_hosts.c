@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <wchar.h>
@@ -36,7 +37,7 @@ static void *run_whole_job(void *unused)
 
 TEST_BARE(a_whole_job_runs_on_a_small_stack)
 {
-    run_with_stack(48 << 10, run_whole_job, NULL);
+    run_with_stack(32 << 10, run_whole_job, NULL);
 }
 
 static void *launch_two(void *kernel)
@@ -99,6 +100,27 @@ TEST_LOOP(printf_goes_beside_wide_output, 2)
     ck_assert_str_eq(text, iteration ? "before kernel after" : "kernel after");
 }
 
+static void confine(struct sock_filter *steps, unsigned short count)
+{
+    ck_assert_int_eq(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+    ck_assert_int_eq(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){count, steps}), 0);
+}
+
+/* As systemd's MemoryDenyWriteExecute does, this refuses to make existing memory executable. */
+TEST(runs_under_write_xor_execute)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    confine(steps, JET_COUNT(steps));
+    run_small_job(1);
+}
+
 /* As QEMU does, this refuses a new process that has another exit signal than SIGCHLD. */
 TEST(compiles_where_only_the_usual_clone_works)
 {
@@ -112,8 +134,6 @@ TEST(compiles_where_only_the_usual_clone_works)
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EINVAL),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    ck_assert_int_eq(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
-    ck_assert_int_eq(
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){JET_COUNT(steps), steps}), 0);
+    confine(steps, JET_COUNT(steps));
     run_small_job(1);
 }

@@ -5,8 +5,8 @@
 #include "devices/cpu/float_mode.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/tiling.h"
-#include "support/arith.h"
 #include "devices/cpu/worker_thread.h"
+#include "support/arith.h"
 #include "support/stack.h"
 
 #include <jetcl/hardware_events.h>

@@ -5,12 +5,21 @@
 #include "devices/cpu/imports.h"
 #include "devices/cpu/perf_map.h"
 #include "support/library.h"
+#include "support/stack.h"
 
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
+enum {
+    LINKER_MEMORY = 64 << 10,
+};
+
 struct link {
+    const struct jet_bytes *object;
     const struct jet_linked_object *variables;
     struct jet_bytes *log;
+    struct jet_linked_object *linked;
 };
 
 static void *find_in_sleef(const char *symbol, struct jet_bytes *log)
@@ -42,17 +51,39 @@ static void report_error(void *data, const char *message)
     jet_bytes_printf(((const struct link *)data)->log, "linking failed: %s\n", message);
 }
 
+/* A link that runs out of memory loses what it had taken, so none begins without a fair chance. */
+static bool has_room_to_link(size_t object_size)
+{
+    void *volatile trial = malloc(LINKER_MEMORY + object_size);
+    bool has_room = trial != NULL;
+    free(trial);
+    return has_room;
+}
+
+static void load(void *data)
+{
+    struct link *link = data;
+    if (!has_room_to_link(link->object->size)) {
+        report_error(link, "out of memory");
+        return;
+    }
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    struct jet_link_hooks hooks = {.data = link, .resolve = resolve, .report_error = report_error};
+    link->linked = jet_orc_link(link->object->data, link->object->size, &hooks);
+    if (link->linked) {
+        jet_show_to_debugger(link->linked, link->object);
+        jet_show_to_perf(link->linked);
+    }
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
 struct jet_linked_object *jet_load_object(const struct jet_bytes *object,
                                           const struct jet_linked_object *variables, struct jet_bytes *log)
 {
-    struct link link = {variables, log};
-    struct jet_link_hooks hooks = {.data = &link, .resolve = resolve, .report_error = report_error};
-    struct jet_linked_object *linked = jet_orc_link(object->data, object->size, &hooks);
-    if (linked) {
-        jet_show_to_debugger(linked, object);
-        jet_show_to_perf(linked);
-    }
-    return linked;
+    struct link link = {.object = object, .variables = variables, .log = log};
+    jet_call_with_stack(load, &link);
+    return link.linked;
 }
 
 void jet_unload_object(struct jet_linked_object *linked)
