@@ -73,7 +73,7 @@ class Memory final : public JITLinkMemoryManager
     {
     }
 
-    void allocate(const JITLinkDylib *, LinkGraph &graph, OnAllocatedFunction next) override
+    void allocate(const JITLinkDylib * /*library*/, LinkGraph &graph, OnAllocatedFunction next) override
     {
         BasicLayout layout(graph);
         auto sizes = layout.getContiguousPageBasedLayoutSizes(getpagesize());
@@ -128,7 +128,7 @@ class Context final : public JITLinkContext
     }
 
     /* Neighbouring objects then have one protection, and so share one of the process's limited mappings. */
-    Error modifyPassConfig(LinkGraph &, PassConfiguration &passes) override
+    Error modifyPassConfig(LinkGraph & /*graph*/, PassConfiguration &passes) override
     {
         passes.PostPrunePasses.push_back([](LinkGraph &graph) {
             for (Section &section : graph.sections())

@@ -69,6 +69,30 @@ TEST(replaces_a_compiler_before_the_hosts_limit_on_cpu_time)
     run_small_job(1);
 }
 
+/* It hangs if no other compiler is started for the kernel's optimised code. */
+TEST(optimises_a_kernel_after_a_shortage_of_descriptors)
+{
+    ck_assert_int_eq(setenv("JETCL_TIERS", "1", true), 0);
+    cl_kernel kernel = build_kernel("kernel void k(global int *n) { ++*n; }", "");
+    cl_mem count = make_buffer(sizeof(cl_int), NULL);
+    SET_ARGS(kernel, ARG(count));
+    launch(kernel, 1, 1);
+    EXPECT_OK(clUnloadPlatformCompiler(fixture.platform));
+
+    struct rlimit old;
+    ck_assert_int_eq(getrlimit(RLIMIT_NOFILE, &old), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, old.rlim_max}), 0);
+    cl_int launches = 1;
+    for (; !strstr(take_fallback(), "keeps slower code"); launches += 100, usleep(100))
+        for (int i = 0; i < 100; i++)
+            launch(kernel, 1, 1);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &old), 0);
+    for (; compiler_socket() < 0; launches += 1000)
+        for (int i = 0; i < 1000; i++)
+            launch(kernel, 1, 1);
+    EXPECT_BUFFER(count, cl_int, launches);
+}
+
 static void copy_file(const char *from, const char *to)
 {
     int source = open(from, O_RDONLY), target = open(to, O_WRONLY | O_CREAT, 0700);
@@ -95,7 +119,7 @@ TEST_BARE(compiles_after_its_files_are_removed_or_replaced)
     ck_assert(mkdir("jetcl", 0700) == 0 && mkdir("vendors", 0700) == 0);
     for (int is_replaced = 0; is_replaced < 2; is_replaced++) {
         copy_file(BUILD_FOLDER "/icd/libjetcl.so", "libjetcl.so");
-        copy_file(BUILD_FOLDER "/src/compiler/jetcl-compile", "jetcl/jetcl-compile");
+        ck_assert_int_eq(symlink(BUILD_FOLDER "/src/compiler/jetcl-compile", "jetcl/jetcl-compile"), 0);
         write_file("vendors/jetcl.icd", realpath("libjetcl.so", library));
         ck_assert_int_eq(setenv("OCL_ICD_VENDORS", realpath("vendors", library), true), 0);
         expect_exit(start_child(outlive_files, is_replaced), 0);

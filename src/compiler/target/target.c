@@ -1,8 +1,8 @@
 #include "compiler/target/target.h"
 
-#include "support/host_cpu.h"
 #include "compiler/llvm/llvm.h"
 #include "support/arith.h"
+#include "support/host_cpu.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Support.h>

@@ -20,6 +20,9 @@ enum {
     NEEDED_HEAT_NS_PER_INSTRUCTION = 12500,
     WISHED_FOR_HEAT_NS = 200000,
     TURN_PATIENCE_NS = 1000000,
+    /* A failure may be a passing shortage, so it is tried again after sixteen times the heat. */
+    RETRY_SHIFT = 4,
+    MAX_FAILURES = 6,
 };
 
 /* The threads that run quick code, and the compilers that they are waiting for. Only a hint at the load. */
@@ -198,7 +201,11 @@ static void make_needed_code(void *subject, bool is_dropped)
     }
     struct jet_bytes log = {0};
     change_load(&load.compilers, 1);
-    variant->has_failed |= !jet_make_own_code(variant, &log);
+    if (!jet_make_own_code(variant, &log)) {
+        variant->has_failed |= variant->failures++ == 0;
+        variant->heat = 0;
+        variant->needed_in = variant->failures < MAX_FAILURES ? 0 : jet_fork_generation();
+    }
     change_load(&load.compilers, -1);
     jet_bytes_free(&log);
 }
@@ -245,7 +252,7 @@ void jet_note_borrowed_time(struct jet_variant *variant, uint64_t nanoseconds)
                           : variant->least_heat;
     if (program->tiering != JET_TIERING_ON)
         return;
-    if (heat >= needed)
+    if (heat >= needed << RETRY_SHIFT * variant->failures)
         order_once(variant, &variant->needed_in, JET_JOB_NEEDED, make_needed_code);
     else if (heat >= WISHED_FOR_HEAT_NS && heat >= needed / 32 && jet_is_quick(code) && program->cpus > 1)
         order_once(variant, &variant->wished_for_in, JET_JOB_AT_LEISURE, make_wished_for_code);

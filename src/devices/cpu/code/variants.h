@@ -34,6 +34,7 @@ struct jet_variant {
     atomic_int needed_in;
     atomic_int wished_for_in;
     atomic_bool has_failed; /* to get it, and the application has not been told */
+    atomic_uint failures;
     struct jet_tuning *_Atomic tuning;
     struct jet_code *mixed[JET_MAX_MIXED];
 };
