@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-void measure_first_result(const Device *device, const Workload *workload, uint64_t nonce)
+void measure_first_result(const Device *device, const Workload *workload, uint64_t nonce, Scale scale)
 {
-    Job *job = job_create(device, workload, SCALE_SMALL);
+    Job *job = job_create(device, workload, scale);
     char *plain = source_load(workload->name);
     char *source = source_with_nonce(plain, nonce);
 

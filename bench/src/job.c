@@ -131,6 +131,16 @@ void job_build(Job *job, const char *source)
         job->kernels[i].handle = create_kernel(job->program, job->kernels[i].name);
 }
 
+void job_unbuild(Job *job)
+{
+    if (!job->program)
+        return;
+    for (int i = 0; i < job->kernel_count; i++)
+        REQUIRE_CL(clReleaseKernel(job->kernels[i].handle));
+    REQUIRE_CL(clReleaseProgram(job->program));
+    job->program = NULL;
+}
+
 static void enqueue(cl_command_queue queue, const Launch *launch)
 {
     cl_kernel kernel = launch->kernel->handle;
@@ -175,9 +185,7 @@ void job_reset(const Job *job)
 
 void job_destroy(Job *job)
 {
-    for (int i = 0; i < job->kernel_count; i++)
-        REQUIRE_CL(clReleaseKernel(job->kernels[i].handle));
-    REQUIRE_CL(clReleaseProgram(job->program));
+    job_unbuild(job);
     for (int i = 0; i < job->storage_count; i++)
         storage_release(&job->storages[i]);
     free(job);

@@ -48,6 +48,7 @@ const void *job_result(const Job *job, const void *array);
 Job *job_create(const Device *device, const Workload *workload, Scale scale);
 // Takes the workload's SPIR-V in place of the source, if source_load_spirv has any.
 void job_build(Job *job, const char *source);
+void job_unbuild(Job *job);
 // Sets the arguments of every launch, enqueues it, and finishes the queue.
 void job_run(const Job *job);
 // Fails unless the last run was correct.

@@ -22,6 +22,8 @@ static const char USAGE[] =
     "  tenfold NAME...               the same at ten times the size, for workloads with one size\n"
     "  small [NAME...]               the same at small size, which an interpreter can run\n"
     "  first-result NONCE [NAME...]  build and first run, at small size (default: all)\n"
+    "  first-full NONCE [NAME...]    the same at full size\n"
+    "  plans NAME PLAN...            on JetCL, the best time with each plan\n"
     "  round-trip                    enqueue an empty kernel and finish\n"
     "  chain                         10,000 tiny dependent kernels\n"
     "  small-read                    blocking 4-byte read\n"
@@ -88,11 +90,18 @@ static void run_throughput(char **names, Scale scale)
     device_close(&device);
 }
 
-static void run_first_result(uint64_t nonce, char **names)
+static void run_first_result(uint64_t nonce, char **names, Scale scale)
 {
     Device device = device_open();
     for (int i = 0; selected(names, i); i++)
-        measure_first_result(&device, selected(names, i), nonce);
+        measure_first_result(&device, selected(names, i), nonce, scale);
+    device_close(&device);
+}
+
+static void run_plans(char **name_and_plans, int count)
+{
+    Device device = device_open();
+    measure_plans(&device, selected(name_and_plans, 0), name_and_plans + 1, count);
     device_close(&device);
 }
 
@@ -109,7 +118,11 @@ int main(int argc, char **argv)
     else if (equal(command, "prebuild"))
         run_prebuild(argv + 2);
     else if (equal(command, "first-result") && argc >= 3)
-        run_first_result(parse_nonce(argv[2]), argv + 3);
+        run_first_result(parse_nonce(argv[2]), argv + 3, SCALE_SMALL);
+    else if (equal(command, "first-full") && argc >= 3)
+        run_first_result(parse_nonce(argv[2]), argv + 3, SCALE_FULL);
+    else if (equal(command, "plans") && argc >= 4)
+        run_plans(argv + 2, argc - 3);
     else if (equal(command, "footprint") && argc == 3)
         measure_footprint(parse_nonce(argv[2]));
     else if (equal(command, "list") && argc == 2)

@@ -7,8 +7,12 @@
 // throughput.c: steady-state time of one run.
 void measure_throughput(const Device *device, const Workload *workload, Scale scale);
 
-// first_result.c: create program, build, run once at small size, finish.
-void measure_first_result(const Device *device, const Workload *workload, uint64_t nonce);
+// plans.c: the best time with each value of JETCL_PLAN, or with the "first" or the "settled" plan. Only the
+// last run is validated.
+void measure_plans(const Device *device, const Workload *workload, char **plans, int count);
+
+// first_result.c: create program, build, run once, finish.
+void measure_first_result(const Device *device, const Workload *workload, uint64_t nonce, Scale scale);
 
 // dispatch.c: the cost of commands that do almost nothing.
 void measure_round_trip(const Device *device);

@@ -10,6 +10,9 @@ enum {
     JET_KNOWN_HANDLES = 16,
     /* Arguments, from the first, whose values can be launch facts. */
     JET_KNOWN_VALUES = 32,
+    /* In bytes. A table starts at a multiple of the unit, so that all of its last one can be read. */
+    JET_TABLE_UNIT = 64,
+    JET_MAX_TABLE_SIZE = 512,
 };
 
 /*
@@ -20,6 +23,8 @@ enum {
     /* Of 32-bit integer arguments; 0 where unknown. */                                                      \
     X(uint8_t, values, [JET_KNOWN_VALUES], { 0 }, false)                                                     \
     X(uint32_t, handles, [JET_KNOWN_HANDLES], { 0 }, false)                                                  \
+    /* Of `constant` arguments that may be held in registers, in JET_TABLE_UNIT; 0 for any other. */         \
+    X(uint8_t, table_sizes, [JET_KNOWN_VALUES], { 0 }, false)                                                \
     /* A bit for each argument that `disjoint_buffers` does not cover. */                                    \
     X(uint32_t, overlapping, , 0, false)                                                                     \
     /* Of every group, the last too. */                                                                      \

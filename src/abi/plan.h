@@ -16,6 +16,8 @@ enum {
 enum jet_gathering {
     JET_GATHER_BY_INSTRUCTION = 1,
     JET_GATHER_BY_LOADS,
+    /* In a kernel with barriers: a region that gathers or scatters runs one work-item at a time. */
+    JET_GATHER_NEVER,
 };
 
 /* The vectors that run side by side: along the lanes' dimension, and along another. */

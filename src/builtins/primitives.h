@@ -63,6 +63,9 @@ JET_CONST bool __jet_is_private(const __generic void *pointer);
 /* Whether the target has a fused multiply-add instruction. A constant. */
 JET_CONST bool __jet_has_fma(void);
 
+/* Likewise, one that multiplies vectors by powers of two. */
+JET_CONST bool __jet_has_scaling(void);
+
 /*
  * Declare these for each image type as `JET_CONST JET_OVERLOAD`:
  *   const __global struct jet_image_view *__jet_image_view(IMAGE image);

@@ -8,6 +8,7 @@
 static const char *const gatherings[] = {
     [JET_GATHER_BY_INSTRUCTION] = "instruction",
     [JET_GATHER_BY_LOADS] = "loads",
+    [JET_GATHER_NEVER] = "never",
 };
 
 void jet_plan_print(const struct jet_plan *plan, struct jet_bytes *text)

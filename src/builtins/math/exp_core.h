@@ -6,6 +6,11 @@
 /* x * 2^k, in two steps so that it overflows and underflows as it should. */
 HELPER REAL scale_by(REAL x, REAL rounded)
 {
+#if SCALAR_BITS == 32
+    if (__jet_has_scaling())
+        return __builtin_elementwise_ldexp(
+            x, __builtin_astype(BITS_OF(rounded) - BITS_OF(K(EXP_ROUNDER)), WIDE(int)));
+#endif
     UBITS first = BITS_OF(rounded) >> 1;
     return x * from_exponent_field(first) * from_exponent_field(BITS_OF(rounded) - first);
 }

@@ -39,6 +39,20 @@ BUILTIN REAL sincos(REAL x, __private REAL *cosine)
 }
 IN_OTHER_SPACES(sincos, REAL, (REAL x), x)
 
+/* For an angle whose sine and cosine are both wanted. Once they are inlined, they share their work. */
+BUILTIN REAL __jet_paired_sin(REAL x)
+{
+    REAL cosine;
+    return sincos(x, &cosine);
+}
+
+BUILTIN REAL __jet_paired_cos(REAL x)
+{
+    REAL cosine;
+    sincos(x, &cosine);
+    return cosine;
+}
+
 BUILTIN REAL tan(REAL x)
 {
     REAL result = moderate_tan(x);

@@ -7,8 +7,10 @@ enum jet_access_kind {
     JET_ACCESS_UNIFORM,   /* one address */
     JET_ACCESS_COMBINED,  /* atomic updates of one address, made as one */
     JET_ACCESS_DENSE,     /* whole vectors, shuffled if need be */
+    JET_ACCESS_TABLE,     /* a load from so little memory that it is permuted in registers */
     JET_ACCESS_STRIDED,   /* lane by lane, at known distances */
     JET_ACCESS_SCATTERED, /* lane by lane, or by gather and scatter */
+    JET_ACCESS_MERGED,    /* atomic additions, made as one for the lanes that have the same address */
     JET_ACCESS_SERIAL,    /* a loop over the lanes that are on */
 };
 
@@ -20,6 +22,9 @@ struct jet_access_plan {
     bool wraps;
     int64_t stride;
     LLVMValueRef small_object; /* may be NULL */
+    /* Of a table: where it starts in the object, and the whole registers that it takes. */
+    unsigned table_start;
+    unsigned table_registers;
 };
 
 /* For a load, a store or an atomic update. */
@@ -34,3 +39,9 @@ const char *jet_reduction_for(LLVMValueRef update);
 bool jet_is_floating_update(LLVMValueRef update);
 /* Whether a load or store is a separate one for each lane. */
 bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access);
+
+/*
+ * For an access to a private variable that has no place yet: 0 if all lanes take the same element. Otherwise
+ * its elements, if they are so few that each lane had better choose among all of them, and UINT_MAX if not.
+ */
+unsigned jet_count_private_choices(const struct jet_shapes *shapes, LLVMValueRef access);

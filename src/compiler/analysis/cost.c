@@ -8,6 +8,7 @@
 #include "support/arith.h"
 
 #include "compiler/ir/kept.h"
+#include <limits.h>
 #include <math.h>
 
 static const struct jet_costs *costs(const struct jet_shapes *shapes)
@@ -73,8 +74,13 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     double registers = registers_for(shapes, type, lanes);
     /* Private arrays have no place yet when the dimension is chosen, and most will be interleaved. */
     LLVMValueRef object = jet_find_object(jet_accessed_pointer(instruction));
-    if (object && LLVMIsAAllocaInst(object))
-        return 2 * registers;
+    if (object && LLVMIsAAllocaInst(object)) {
+        unsigned choices = lanes > 1 ? jet_count_private_choices(shapes, instruction) : 0;
+        if (choices == UINT_MAX)
+            return (double)jet_element_count(type) * lanes *
+                   (LLVMIsALoadInst(instruction) ? costs(shapes)->gather : costs(shapes)->scatter);
+        return choices ? choices * costs(shapes)->private_choice * registers : 2 * registers;
+    }
 
     struct jet_access_plan plan = jet_plan_access(shapes, instruction);
     double pieces = jet_element_count(type);
@@ -94,6 +100,10 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return (chunks > 1 ? chunks * (1 + costs(shapes)->shuffle) : registers) +
                (plan.tested ? costs(shapes)->mask : 0);
     }
+    case JET_ACCESS_TABLE:
+        return registers * (2 + plan.table_registers * costs(shapes)->shuffle);
+    case JET_ACCESS_MERGED:
+        return lanes * (costs(shapes)->serial + operation_cost(shapes, instruction)) / 2;
     case JET_ACCESS_STRIDED:
         return pieces * lanes *
                (LLVMIsALoadInst(instruction) ? costs(shapes)->strided : costs(shapes)->gather);
@@ -113,6 +123,8 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return access_cost(shapes, instruction);
     if (LLVMIsATerminatorInst(instruction))
         return jet_flow_block_of(&shapes->flow, instruction)->divergent ? costs(shapes)->mask : 1;
+    if (LLVMIsAPHINode(instruction) && jet_flow_block_of(&shapes->flow, instruction)->join)
+        return costs(shapes)->blend * registers_for(shapes, LLVMTypeOf(instruction), shapes->bundle.lanes);
     if (shape.trust >= JET_LOW_BITS)
         return operation_cost(shapes, instruction) * registers_for(shapes, operated_type(instruction), 1);
     if (jet_is_kept(callee))
@@ -244,7 +256,12 @@ static void count_work(const struct jet_shapes *shapes, LLVMValueRef instruction
     hot->work += vector_cost(shapes, instruction) / costs(shapes)->operations_per_cycle;
     hot->size += !is_free(instruction);
     hot->combines_updates |=
-        is_locked(instruction) && jet_plan_access(shapes, instruction).kind == JET_ACCESS_COMBINED;
+        is_locked(instruction) && jet_plan_access(shapes, instruction).kind != JET_ACCESS_SERIAL;
+    if (jet_is_plain_access(instruction)) {
+        hot->goes_apart |= jet_is_lane_by_lane(shapes, instruction);
+        hot->streams += jet_space_of(jet_accessed_pointer(instruction)) == JET_PORTABLE_GLOBAL &&
+                        jet_plan_access(shapes, instruction).kind == JET_ACCESS_DENSE;
+    }
     if (LLVMIsALoadInst(instruction)) {
         struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
         hot->shares_across_rows |=

@@ -11,7 +11,9 @@ struct jet_hot_spot {
     double carried;     /* the longest that goes from one turn to the next */
     unsigned size;      /* instructions that parts do not share */
     unsigned pressure;  /* registers in use at once */
+    unsigned streams;   /* its accesses of whole vectors in global memory */
     bool diverges;
+    bool goes_apart;         /* it gathers or scatters */
     bool chases;             /* what it gathers decides where it gathers next */
     bool combines_updates;   /* it has a locked update that the whole bundle shares */
     bool shares_across_rows; /* it loads vectors that several rows need */

@@ -2,6 +2,8 @@
 
 #include "abi/kernel.h"
 
+#include <string.h>
+
 enum {
     MAX_MERGES = 16,
 };
@@ -72,4 +74,12 @@ LLVMValueRef jet_find_small_object(const struct jet_ir *ir, LLVMValueRef pointer
             return NULL;
     }
     return jet_parameter_has(owner, JET_ATTRIBUTE_SMALL) ? object : NULL;
+}
+
+uint64_t jet_dereferenceable_size(LLVMValueRef parameter)
+{
+    LLVMAttributeRef size = LLVMGetEnumAttributeAtIndex(
+        LLVMGetParamParent(parameter), jet_parameter_index(parameter) + 1,
+        LLVMGetEnumAttributeKindForName("dereferenceable", strlen("dereferenceable")));
+    return size ? LLVMGetEnumAttributeValue(size) : 0;
 }

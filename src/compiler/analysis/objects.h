@@ -13,6 +13,12 @@
 /* Every work-item of a group stores the same there. */
 #define JET_ATTRIBUTE_SHARED "jet-shared"
 
+/* Of the metadata on a constant that is a struct of a margin, its contents and a margin. */
+static inline unsigned jet_margins_kind(const struct jet_ir *ir)
+{
+    return LLVMGetMDKindIDInContext(ir->context, "jet.margins", sizeof "jet.margins" - 1);
+}
+
 /* The one value that the pointer is always derived from, or NULL. */
 LLVMValueRef jet_find_object(LLVMValueRef pointer);
 
@@ -23,3 +29,5 @@ LLVMValueRef jet_find_object(LLVMValueRef pointer);
 LLVMValueRef jet_find_small_object(const struct jet_ir *ir, LLVMValueRef pointer);
 
 bool jet_parameter_has(LLVMValueRef value, const char *attribute);
+/* 0 if it is not known. */
+uint64_t jet_dereferenceable_size(LLVMValueRef parameter);

@@ -70,6 +70,11 @@ static bool has_lanes(const struct jet_kernel *kernel)
     return kernel->traits.lanes > 1;
 }
 
+static bool optimizes_lanes(const struct jet_kernel *kernel)
+{
+    return has_lanes(kernel) && optimizes_unchecked(kernel);
+}
+
 static bool has_wide_masks(const struct jet_kernel *kernel)
 {
     return has_lanes(kernel) && !kernel->ir->target->unit.has_mask_registers;
@@ -187,6 +192,7 @@ const struct jet_pass jet_passes[] = {
     {"isolate", "guard-division", ON_ALL(jet_guard_division)},
     {"isolate", "simplify-program", ON_KERNEL(simplify_program)},
     {"isolate", "relaxed-math", ON_ALL(jet_settle_relaxed_math)},
+    {"isolate", "pair-trig", ON_ALL(jet_pair_trig)},
     {"isolate", "link-builtins", ON_KERNEL(jet_link_builtins)},
     {"isolate", "fix-contraction", ON_ALL(jet_fix_contraction)},
     {"isolate", "sub-groups", ON_KERNEL(jet_prepare_sub_groups)},
@@ -207,10 +213,14 @@ const struct jet_pass jet_passes[] = {
 
     {"optimize", "find-escapes", ON_KERNEL(jet_find_escapes), .runs_if = optimizes},
     {"optimize", "simplify-body", ON_KERNEL(simplify_body), .runs_if = optimizes},
+    {"optimize", "expand-copies", ON_BODY(jet_expand_copies), .runs_if = optimizes_unchecked},
+    {"optimize", "mask-remainders", ON_BODY(jet_mask_remainders), .runs_if = optimizes},
     {"optimize", "loop-arguments", ON_KERNEL(jet_find_loop_arguments), .runs_if = optimizes},
     {"optimize", "sum-remaining-events", ON_KERNEL(jet_sum_body_events), .runs_if = optimizes},
 
     {"lay-out", "choose-lanes", ON_KERNEL(jet_choose_lanes)},
+    {"lay-out", "local-planes", ON_KERNEL(jet_make_local_planes), .runs_if = optimizes_lanes},
+    {"lay-out", "small-arrays", ON_KERNEL(jet_promote_small_arrays), .runs_if = optimizes_lanes},
     {"lay-out", "split-short-vectors", ON_BODY(split_short_vectors), .runs_if = has_lanes},
     {"lay-out", "normalize-addresses", ON_BODY(jet_normalize_addresses), .runs_if = has_lanes},
     {"lay-out", "make-resumable", ON_KERNEL(jet_make_resumable), .runs_if = shows_variables},

@@ -72,8 +72,10 @@ static bool describe_access(const struct jet_kernel *kernel, const struct jet_sh
     bool is_even = plan.kind == JET_ACCESS_DENSE || plan.kind == JET_ACCESS_STRIDED;
     finding->is_tested = plan.tested;
     finding->stride = is_even && !is_contiguous ? plan.stride : 0;
-    if (plan.kind == JET_ACCESS_SERIAL)
+    if (plan.kind == JET_ACCESS_SERIAL || plan.kind == JET_ACCESS_MERGED)
         finding->pattern = JET_PATTERN_SERIAL;
+    else if (plan.kind == JET_ACCESS_TABLE)
+        finding->pattern = JET_PATTERN_PERMUTED;
     else if (events & (JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER)))
         finding->pattern =
             events & JET_HARDWARE_EVENT(SCATTER) ? JET_PATTERN_SCATTERED : JET_PATTERN_GATHERED;

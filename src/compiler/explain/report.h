@@ -9,6 +9,7 @@
     X(CONTIGUOUS, "contiguous", "contiguous")                                                                \
     X(INTERLEAVED, "interleaved", "whole vectors, shuffled")                                                 \
     X(COMBINED, "combined", "one operation for all lanes")                                                   \
+    X(PERMUTED, "permuted", "a small table, in registers")                                                   \
     X(GATHERED, "gathered", "GATHERED")                                                                      \
     X(SCATTERED, "scattered", "SCATTERED")                                                                   \
     X(SERIAL, "serial", "ONE LANE AT A TIME")                                                                \

@@ -40,7 +40,7 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
                                .row_size = row_size,
                                .seeds = seeds,
                                .wide_versions = kernel->wide_versions,
-                               .avoids_gathers = traits->plan.gathering == JET_GATHER_BY_LOADS};
+                               .avoids_gathers = traits->plan.gathering > JET_GATHER_BY_INSTRUCTION};
 }
 
 unsigned jet_row_dimension(const struct jet_kernel *kernel)

@@ -1,7 +1,9 @@
 compiler_sources += files(
   'aliasing.c',
   'bound_cost.c',
+  'expand_copies.c',
   'idle_barriers.c',
   'loop_arguments.c',
+  'powers_of_two.c',
   'shorten_chains.c',
 )

@@ -53,6 +53,7 @@ static void add_margins(struct jet_ir *ir, LLVMValueRef table)
         LLVMAddGlobalInAddressSpace(ir->module, LLVMTypeOf(contents), "", jet_space_of(table));
     LLVMSetInitializer(padded, contents);
     LLVMSetGlobalConstant(padded, true);
+    LLVMGlobalSetMetadata(padded, jet_margins_kind(ir), LLVMMDNodeInContext2(ir->context, NULL, 0));
     LLVMSetLinkage(padded, LLVMInternalLinkage);
     LLVMSetAlignment(padded, LLVMGetAlignment(table));
     LLVMReplaceAllUsesWith(table,

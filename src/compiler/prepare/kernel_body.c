@@ -97,6 +97,9 @@ static void describe_argument(struct jet_kernel *kernel, unsigned index)
         mark_constant(kernel, parameter, sizeof(struct jet_image_view), _Alignof(struct jet_image_view));
         jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_IMAGE);
     }
+    if (index < JET_KNOWN_VALUES && kernel->asked.facts.table_sizes[index] && !kernel->asked.checked)
+        add_sized_attribute(kernel, parameter, "dereferenceable",
+                            (uint64_t)kernel->asked.facts.table_sizes[index] * JET_TABLE_UNIT);
     if (arg->kind == JET_ARG_LOCAL)
         mark_scratch(kernel, parameter);
     else if (kernel->asked.facts.small_buffers || arg->kind == JET_ARG_VALUE)

@@ -8,6 +8,7 @@ compiler_sources += files(
   'kernel_body.c',
   'lower_printf.c',
   'order_locks.c',
+  'pair_trig.c',
   'pass_context.c',
   'plain_answers.c',
   'pointer_distances.c',

@@ -69,6 +69,12 @@ static LLVMValueRef lower_has_fma(struct jet_kernel *kernel, LLVMValueRef call, 
     return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_fma);
 }
 
+static LLVMValueRef lower_has_scaling(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_mask_registers);
+}
+
 /* The launch fact for a parameter, or -1. */
 static int64_t known_parameter(const struct jet_launch_facts *facts, unsigned parameter, unsigned dimension)
 {
@@ -235,6 +241,7 @@ void jet_lower_handles(struct jet_kernel *kernel)
 {
     static const struct primitive everywhere[] = {
         {"__jet_has_fma", lower_has_fma, 0},
+        {"__jet_has_scaling", lower_has_scaling, 0},
         {"__jet_sub_group_width", lower_sub_group_width, 0},
         {"__translate_sampler_initializer", lower_sampler_literal, 0},
     };

@@ -23,6 +23,13 @@
     X(spill_factor, 1.5)                                                                                     \
     /* For a vector that runs a kept function, against one work-item. */                                     \
     X(wide_call_factor, 2)                                                                                   \
+    /* The most that a table may take to be permuted, with 512 bits in each. */                              \
+    X(table_registers, 8)                                                                                    \
+    /* For a value where lanes meet again, and for each element of a small array that they choose from. */   \
+    X(blend, 0.5)                                                                                            \
+    X(private_choice, 2)                                                                                     \
+    /* From 1 up, lanes that lie apart load one by one at first. */                                          \
+    X(gather_instruction, 0.9)                                                                               \
     /* These four are per lane. */                                                                           \
     X(strided, 0.75)                                                                                         \
     X(gather, 1.25)                                                                                          \
@@ -46,6 +53,14 @@
     X(least_narrow_gain, 1.3)                                                                                \
     /* What a second copy of a long region has to gain, to be worth its compile time. */                     \
     X(least_fast_gain, 1.15)                                                                                 \
+    /* Instructions in all copies of a region together; divergent code gets a share of that. */              \
+    X(code_budget, 1500)                                                                                     \
+    X(divergent_budget_share, 0.25)                                                                          \
+    X(divergent_parts, 2)                                                                                    \
+    /* A chain of so many times its work is worth more code, and more divergence. */                         \
+    X(thin_chain, 3)                                                                                         \
+    /* With so many streams the prefetchers lose track, so each has to take several cache lines at once. */  \
+    X(many_streams, 48)                                                                                      \
     X(latency_margin, 1.2)                                                                                   \
     /* A core overlaps the turns of a loop, or successive bundles, of up to about this size. */              \
     X(overlapped_size, 48)                                                                                   \

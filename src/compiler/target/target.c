@@ -11,12 +11,14 @@
 
 /* The first that the CPU has is used. */
 static const struct jet_vector_unit x86_units[] = {
-    {"+avx512bw,+avx512dq,+avx512vl", "avx512f", 512, 32, 8, true, true, true, true, true},
-    {"+avx2,+fma", "avx2", 256, 16, 32, true, false, false, true, false},
-    {"+sse4.1", "sse4", 128, 16, 0, false, false, false, false, false},
-    {"+sse2", "sse2", 128, 16, 0, false, false, false, false, false},
+    {"+avx512bw,+avx512dq,+avx512vl", "avx512f", 512, 32, 8, true, true, true, true, true,
+     "llvm.x86.avx512.permvar.si.512"},
+    {"+avx2,+fma", "avx2", 256, 16, 32, true, false, false, true, false, "llvm.x86.avx2.permd"},
+    {"+sse4.1", "sse4", 128, 16, 0, false, false, false, false, false, NULL},
+    {"+sse2", "sse2", 128, 16, 0, false, false, false, false, false, NULL},
 };
-static const struct jet_vector_unit neon = {"+neon", "advsimd", 128, 32, 0, false, false, false, true, false};
+static const struct jet_vector_unit neon = {"+neon", "advsimd", 128,  32,    0,   false,
+                                            false,   false,     true, false, NULL};
 
 /* Our vectorizer has made these choices already. */
 static const char x86_tuning[] = "+fast-gather,-prefer-256-bit";

@@ -17,6 +17,7 @@ struct jet_vector_unit {
     bool has_mask_registers;
     bool has_fma;
     bool has_ternary_logic;
+    const char *permute; /* the intrinsic that permutes the words of a register, or NULL */
 };
 
 struct jet_target {

@@ -65,6 +65,13 @@ static void add_parts(struct jet_kernel *kernel, unsigned column_halves, unsigne
         add(kernel, plan);
 }
 
+static void add_gathering(struct jet_kernel *kernel, enum jet_gathering gathering)
+{
+    struct jet_plan plan = kernel->traits.plan;
+    plan.gathering = (uint8_t)gathering;
+    add(kernel, plan);
+}
+
 static void add_other_dimensions(struct jet_kernel *kernel, double least_gain)
 {
     const struct jet_lane_option *options = kernel->found.lane_options;
@@ -79,16 +86,15 @@ static void list_for_lanes(struct jet_kernel *kernel)
     struct jet_plan plan = kernel->traits.plan;
     /* 0 if the lanes were given, as by a trial that they have won. */
     double gain = kernel->found.lane_options[plan.dimension].gain;
-    bool gathers = kernel->traits.events & JET_HARDWARE_EVENT(GATHER);
+    bool gathers = kernel->traits.events & (JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER));
     if (gain > 0 && gain < DOUBTFUL_GAIN)
         add_lanes(kernel, 1, 0);
     add_parts(kernel, 4, 2);
-    if (gathers && kernel->ir->target->unit.has_gather) {
-        struct jet_plan other = plan;
-        other.gathering =
-            plan.gathering == JET_GATHER_BY_LOADS ? JET_GATHER_BY_INSTRUCTION : JET_GATHER_BY_LOADS;
-        add(kernel, other);
-    }
+    if (gathers && kernel->ir->target->unit.has_gather)
+        add_gathering(kernel, plan.gathering == JET_GATHER_BY_INSTRUCTION ? JET_GATHER_BY_LOADS
+                                                                          : JET_GATHER_BY_INSTRUCTION);
+    if (gathers && kernel->found.has_barriers)
+        add_gathering(kernel, JET_GATHER_NEVER);
     add_parts(kernel, 1, 2);
     add_other_dimensions(kernel, LEAST_SHARE_OF_BEST_GAIN * gain);
     if (gain > 0 && gain < SURE_GAIN && (gathers || kernel->traits.private_size > 0))

@@ -195,7 +195,8 @@ void jet_choose_lanes(struct jet_kernel *kernel)
     struct jet_plan *plan = &kernel->traits.plan;
     plan->lanes = (uint8_t)kernel->traits.lanes;
     plan->dimension = (uint8_t)kernel->traits.lane_dimension;
-    plan->gathering =
-        kernel->asked.plan.gathering
-            ?: (kernel->ir->target->unit.has_gather ? JET_GATHER_BY_INSTRUCTION : JET_GATHER_BY_LOADS);
+    plan->gathering = kernel->asked.plan.gathering
+                          ?: (kernel->ir->target->unit.has_gather && jet_costs(kernel)->gather_instruction < 1
+                                  ? JET_GATHER_BY_INSTRUCTION
+                                  : JET_GATHER_BY_LOADS);
 }

@@ -4,9 +4,11 @@ compiler_sources += files(
   'group_accesses.c',
   'idle.c',
   'lanes.c',
+  'local_planes.c',
   'loops.c',
   'parts.c',
   'regions.c',
   'row_checks.c',
   'sieve.c',
+  'small_arrays.c',
 )

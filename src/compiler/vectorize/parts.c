@@ -26,7 +26,7 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     if (estimate->may_spin)
         return 1;
     /* Each check is a few blocks in each part, and compile time grows faster than their number. */
-    if (kernel->asked.checked && estimate->size > JET_CODE_BUDGET / 4) {
+    if (kernel->asked.checked && estimate->size > costs->code_budget / 4) {
         *reason = "its checks make too much code";
         return 1;
     }
@@ -54,17 +54,20 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     if (hot->size > costs->overlapped_size && hot->pressure < FEW_REGISTERS &&
         waiting > JET_MAX_PARTS * hot->work / 2)
         room = JET_MAX_PARTS;
-    if (hot->diverges)
-        room = jet_min(room, 2);
-    /* Both wait for memory, next to which spills are cheap. */
-    if (hot->chases || hot->combines_updates)
-        wanted = room = hot->chases ? JET_MAX_PARTS / 2 : JET_MAX_PARTS;
-    size_t affordable = JET_CODE_BUDGET / (estimate->size + 1);
+    bool is_thin = waiting > costs->thin_chain * hot->work;
+    if (hot->diverges && !is_thin)
+        room = jet_min(room, (size_t)costs->divergent_parts);
+    /* All three wait for memory, next to which spills are cheap. */
+    bool has_many_streams = hot->streams >= costs->many_streams && !estimate->has_loops;
+    if (hot->chases || hot->combines_updates || has_many_streams)
+        wanted = room = hot->combines_updates && !hot->chases ? JET_MAX_PARTS : JET_MAX_PARTS / 2;
+    double budget = costs->code_budget;
+    if (is_thin || has_many_streams)
+        budget *= 4;
     /* Divergent code gains least from more parts, and takes longest to compile. */
-    if (hot->diverges && !hot->chases && !hot->combines_updates)
-        affordable /= 4;
-    else if (waiting > 3 * hot->work)
-        affordable *= 4;
+    if (hot->diverges && !hot->chases && !hot->combines_updates && !has_many_streams)
+        budget *= costs->divergent_budget_share;
+    size_t affordable = (size_t)budget / (estimate->size + 1);
     if (wanted <= jet_min(room, affordable))
         *reason = "enough to keep the core busy";
     else if (room > affordable)

@@ -4,11 +4,6 @@
 #include "compiler/analysis/cost.h"
 #include "compiler/kernel/kernel.h"
 
-enum {
-    /* Instructions in all copies of a region together. */
-    JET_CODE_BUDGET = 1500,
-};
-
 bool jet_may_use_rows(const struct jet_kernel *kernel);
 /* Sets the region's columns and rows, and returns the reason for their number. */
 const char *jet_arrange_parts(const struct jet_kernel *kernel, struct jet_region *region,

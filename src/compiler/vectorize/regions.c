@@ -109,6 +109,8 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
     region->idle_check = region->is_parting ? NULL : jet_build_idle_check(&shapes);
     bool loses = kernel->found.has_barriers && !kernel->asked.forced_width &&
                  jet_cost_per_item(kernel, &estimate) > estimate.scalar;
+    loses |= kernel->found.has_barriers && kernel->traits.plan.gathering == JET_GATHER_NEVER &&
+             estimate.hot.goes_apart;
     if ((estimate.may_spin || loses) && !jet_has_lane_calls(region->scalar)) {
         jet_explain_region(kernel, region, &shapes,
                            estimate.may_spin ? JET_REASON_SPINS : "by estimate, lanes would be slower here");
@@ -116,7 +118,8 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
     }
 
     bool has_tail = row_size == 0 || row_size % lanes != 0;
-    size_t largest = kernel->asked.checked ? JET_CODE_BUDGET / 2 : MAX_SIZE_FOR_FAST_COPY;
+    size_t largest =
+        kernel->asked.checked ? (size_t)jet_costs(kernel)->code_budget / 2 : MAX_SIZE_FOR_FAST_COPY;
     const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
     if (kernel->optimize && !region->scattered_copy_of && estimate.size <= largest &&
         (row_size == 0 || row_size >= lanes))

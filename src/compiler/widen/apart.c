@@ -2,10 +2,19 @@
 #include "compiler/widen/wide_access.h"
 #include "support/arith.h"
 
+#include <string.h>
+
 /* Transposes each 4 x 4 square across four vectors, which takes only shuffles within 128 bits. */
 static void transpose(struct jet_widener *w, LLVMValueRef vectors[4])
 {
     static const int patterns[4][4] = {{0, -1, 1, -2}, {2, -3, 3, -4}, {0, 1, -1, -2}, {2, 3, -3, -4}};
+    /* What is only copied goes back as it came. */
+    LLVMValueRef *before = jet_map_get(&w->transposed, vectors[0]);
+    if (before && memcmp(before + 4, vectors, 4 * sizeof(LLVMValueRef)) == 0) {
+        memcpy(vectors, before, 4 * sizeof(LLVMValueRef));
+        return;
+    }
+    before = memcpy(JET_NEW(w->ir, LLVMValueRef, 8), vectors, 4 * sizeof(LLVMValueRef));
     int indices[4][w->lanes];
     for (unsigned p = 0; p < 4; p++) {
         for (unsigned i = 0; i < w->lanes; i++) {
@@ -18,6 +27,8 @@ static void transpose(struct jet_widener *w, LLVMValueRef vectors[4])
         pairs[i] = jet_build_shuffle(w->ir, vectors[i & 2], vectors[(i & 2) + 1], indices[i & 1], w->lanes);
     for (unsigned i = 0; i < 4; i++)
         vectors[i] = jet_build_shuffle(w->ir, pairs[i / 2], pairs[i / 2 + 2], indices[2 + (i & 1)], w->lanes);
+    memcpy(before + 4, vectors, 4 * sizeof(LLVMValueRef));
+    jet_map_put(w->ir, &w->transposed, vectors[0], before);
 }
 
 /* Moves up to four components, starting at `first`, as one short vector per lane. */
@@ -173,8 +184,9 @@ void jet_emit_apart(struct jet_access a, LLVMValueRef *results)
 {
     const struct jet_vector_unit *unit = &a.w->ir->target->unit;
     bool is_update = LLVMIsAAtomicRMWInst(a.instruction);
-    bool has_instruction = (a.stored ? unit->has_scatter && !is_update : uses_gathers(a.w)) &&
-                           a.element_size >= 4 && a.w->lanes >= 4 && !jet_is_transposed(a.w->shapes, a.moved);
+    bool has_instruction =
+        (a.stored ? unit->has_scatter && !is_update && (a.mask || uses_gathers(a.w)) : uses_gathers(a.w)) &&
+        a.element_size >= 4 && a.w->lanes >= 4 && !jet_is_transposed(a.w->shapes, a.moved);
     if (has_instruction && (a.mask || a.plan.kind == JET_ACCESS_SCATTERED))
         jet_emit_each_part(&a, emit_gather_or_scatter, results);
     else if (can_gather_narrow(&a))
@@ -185,7 +197,9 @@ void jet_emit_apart(struct jet_access a, LLVMValueRef *results)
 
 void jet_emit_mostly_unmasked_apart(struct jet_access a, LLVMValueRef *results)
 {
-    if (a.mask && (LLVMIsAAtomicRMWInst(a.instruction) || jet_is_transposed(a.w->shapes, a.moved)))
+    bool goes_by_lanes = LLVMIsAAtomicRMWInst(a.instruction) || jet_is_transposed(a.w->shapes, a.moved) ||
+                         (!a.stored && a.w->shapes->bundle.avoids_gathers);
+    if (a.mask && goes_by_lanes && !jet_reads_start_when_idle(&a))
         jet_fork_access(&a, jet_all_lanes(a.w, a.mask, a.w->parts), emit_unmasked_lanes, emit_masked_lanes,
                         results);
     else

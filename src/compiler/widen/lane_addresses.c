@@ -1,4 +1,5 @@
 /* The addresses that the lanes of an access reach. */
+#include "compiler/ir/kept.h"
 #include "compiler/widen/wide_access.h"
 
 enum {
@@ -102,6 +103,13 @@ LLVMValueRef jet_test_stride(struct jet_access *a)
     return jet_all_lanes(w, fits, count);
 }
 
+/* Some lane reads as much from the object. A kept function's parameter may point anywhere in one. */
+bool jet_reads_start_when_idle(const struct jet_access *a)
+{
+    return !a->stored && a->plan.kind == JET_ACCESS_SCATTERED && a->plan.small_object &&
+           !jet_is_kept(a->w->shapes->function);
+}
+
 void jet_find_lane_addresses(const struct jet_access *a, unsigned part, LLVMValueRef *addresses)
 {
     struct jet_widener *w = a->w;
@@ -109,11 +117,14 @@ void jet_find_lane_addresses(const struct jet_access *a, unsigned part, LLVMValu
     if (a->plan.kind == JET_ACCESS_SCATTERED)
         places = a->plan.small_object ? jet_narrow_offsets(a, a->pointer, part)
                                       : jet_vector(w, a->pointer, part, 0);
+    bool spares_idle_lanes = a->mask && !jet_reads_start_when_idle(a);
+    if (a->mask && !spares_idle_lanes)
+        places = LLVMBuildSelect(w->builder, a->mask[part], places, LLVMConstNull(LLVMTypeOf(places)), "");
     /* An offset may be negative. With this bias it is extended by zeros, which takes no instruction. */
     bool is_biased = places && a->plan.small_object;
     if (is_biased)
         places = jet_build_step(w->ir, places, INT32_MIN);
-    LLVMValueRef bits = a->mask ? jet_mask_bits(w, a->mask[part]) : NULL;
+    LLVMValueRef bits = spares_idle_lanes ? jet_mask_bits(w, a->mask[part]) : NULL;
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef address;
         if (places) {

@@ -1,4 +1,5 @@
-/* Widening of loads, stores and atomic updates. A lane that is off touches no memory of the kernel's. */
+/* Widening of loads, stores and atomic updates. A lane that is off writes no memory of the kernel's, and
+ * reads none but the start of an object that another lane reads. */
 #include "compiler/widen/wide_access.h"
 
 bool jet_is_part_emitted(const struct jet_access *a, unsigned part)
@@ -72,6 +73,22 @@ static void emit_broadcast(struct jet_access a, LLVMValueRef *results)
     jet_emit_each_part(&a, emit_broadcast_part, results);
 }
 
+/* Each component is going to be broadcast, which a load does for nothing. */
+static LLVMValueRef load_uniform(struct jet_widener *w, LLVMTypeRef type, LLVMValueRef address)
+{
+    LLVMTypeRef element = jet_element_type(type);
+    unsigned bits = jet_bits_of(w->ir, element);
+    if (w->lanes == 1 || element == type || (bits != 32 && bits != 64))
+        return jet_build_load(w->ir, type, address, 1);
+    LLVMValueRef whole = LLVMGetPoison(type);
+    for (unsigned k = 0; k < jet_element_count(type); k++) {
+        LLVMValueRef component =
+            jet_build_load(w->ir, element, jet_build_step(w->ir, address, k * bits / 8), 1);
+        whole = LLVMBuildInsertElement(w->builder, whole, component, jet_i64(w->ir, k), "");
+    }
+    return whole;
+}
+
 static void emit_uniform(const struct jet_access *a, LLVMValueRef *scalars)
 {
     struct jet_widener *w = a->w;
@@ -81,12 +98,16 @@ static void emit_uniform(const struct jet_access *a, LLVMValueRef *scalars)
         LLVMValueRef address = part_address(a, part);
         LLVMValueRef stored = a->stored ? jet_scalar(w, a->stored, part) : NULL;
         scalars[part] = stored ? jet_build_store(w->ir, stored, address, 1)
-                               : jet_build_load(w->ir, LLVMTypeOf(a->instruction), address, 1);
+                               : load_uniform(w, LLVMTypeOf(a->instruction), address);
     }
 }
 
 static void emit_access(struct jet_access *a, LLVMValueRef *results)
 {
+    if (a->plan.kind == JET_ACCESS_TABLE) {
+        jet_emit_each_part(a, jet_emit_table_part, results);
+        return;
+    }
     if (a->plan.tested) {
         LLVMValueRef holds = jet_test_stride(a);
         jet_fork_access(a, holds, a->plan.kind == JET_ACCESS_DENSE ? jet_emit_dense : emit_broadcast,
@@ -139,6 +160,10 @@ void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
         .mask = w->mask,
         .first_addresses = JET_NEW(w->ir, LLVMValueRef, w->parts),
     };
+    if (plan.kind == JET_ACCESS_MERGED) {
+        jet_emit_merged_updates(&a);
+        return;
+    }
     if (plan.kind == JET_ACCESS_UNIFORM && !plan.tested) {
         jet_find_first_addresses(&a);
         emit_uniform(&a, wide->scalars);

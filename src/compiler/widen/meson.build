@@ -6,8 +6,10 @@ compiler_sources += files(
   'lane_addresses.c',
   'lane_calls.c',
   'memory.c',
+  'merged_updates.c',
   'operations.c',
   'packing.c',
+  'tables.c',
   'values.c',
   'widen.c',
 )

@@ -40,6 +40,8 @@ LLVMValueRef jet_address_at(const struct jet_access *a, unsigned part, LLVMValue
 void jet_find_first_addresses(struct jet_access *a);
 /* Whether the lanes that are on have the likely stride. Sets the first addresses for when they do. */
 LLVMValueRef jet_test_stride(struct jet_access *a);
+/* Whether lanes that are off may read the start of the object, which takes one instruction for all. */
+bool jet_reads_start_when_idle(const struct jet_access *a);
 void jet_find_lane_addresses(const struct jet_access *a, unsigned part, LLVMValueRef *addresses);
 
 /* apart.c */
@@ -49,3 +51,9 @@ void jet_emit_mostly_unmasked_apart(struct jet_access a, LLVMValueRef *results);
 
 /* dense.c */
 void jet_emit_dense(struct jet_access a, LLVMValueRef *results);
+
+/* tables.c */
+void jet_emit_table_part(const struct jet_access *a, unsigned part, LLVMValueRef *results);
+
+/* merged_updates.c */
+void jet_emit_merged_updates(const struct jet_access *a);

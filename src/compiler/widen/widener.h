@@ -27,6 +27,8 @@ struct jet_widener {
     const LLVMValueRef *mask;
     /* Values whose lane 0 may be poison while other lanes are needed. */
     struct jet_map exposed;
+    /* From the first result of a transposition to its four operands and four results. */
+    struct jet_map transposed;
     LLVMValueRef dummy;
 };
 

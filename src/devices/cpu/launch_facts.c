@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/svm.h"
 
+#include "support/arith.h"
 #include <string.h>
 
 enum {
@@ -94,6 +95,10 @@ static void gather_argument_facts(const struct jet_kernel_event *launch, struct 
             facts->small_buffers &=
                 extent.size < JET_SMALL_LIMIT && (launch->memories[i] || value == extent.start);
             note_overlaps(launch, known, i, extent, facts);
+            if (extent.size <= JET_MAX_TABLE_SIZE && i < JET_KNOWN_VALUES && value == extent.start &&
+                value % JET_TABLE_UNIT == 0 &&
+                info->args[i].address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
+                facts->table_sizes[i] = (uint8_t)jet_divide_up(extent.size, JET_TABLE_UNIT);
         } else if (kind == JET_ARG_POINTER && value) {
             /* Memory of the system's allocator. */
             facts->small_buffers = false;

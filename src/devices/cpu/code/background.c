@@ -1,11 +1,13 @@
 #include "devices/cpu/code/background.h"
 
+#include "devices/cpu/cpu_limits.h"
 #include "support/arith.h"
 #include "support/clock.h"
 #include "support/futex.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_THREADS = 3,
@@ -88,8 +90,13 @@ static void *serve(void *argument)
 /* Under the lock. False if the line has no thread at all. */
 static bool staff(struct line *line, size_t most_threads)
 {
-    if (line->threads - line->busy_threads <= line->waiting_jobs && line->threads < most_threads)
-        line->threads += jet_start_thread("jetcl-compiles", NULL, serve, line);
+    if (line->threads - line->busy_threads <= line->waiting_jobs && line->threads < most_threads) {
+        /* The caller may be a worker that keeps to one CPU. */
+        cpu_set_t cpus;
+        memset(&cpus, 0xff, sizeof cpus);
+        cpus = jet_allowed_cpus(&cpus);
+        line->threads += jet_start_thread("jetcl-compiles", &cpus, serve, line);
+    }
     return line->threads > 0;
 }
 
