@@ -69,7 +69,7 @@ typedef struct _cl_command_notice_jetcl {
     cl_ulong submission_id; /* for a node: the id of the command that runs its graph */
     cl_command_type command_type;
     cl_int status;           /* its execution status; at its end, CL_COMPLETE or an error */
-    const char *kernel_name; /* NULL unless it launches a kernel */
+    const char *kernel_name; /* NULL unless it launches a kernel; demangled and shortened for C++ */
     cl_uint width;           /* how many of the kernel's work-items run at once in SIMD lanes */
     /* When it is enqueued: the command ids of its wait list, or of its node's predecessors. The order that an
      * in-order queue or graph implies is not listed. */

@@ -70,6 +70,8 @@
     FEATURE(__opencl_c_subgroups, 3, 0, 0)                                                                   \
     FEATURE(__opencl_c_work_group_collective_functions, 3, 0, 0)                                             \
     API(cl_ext_buffer_device_address, 1, 0, 2)                                                               \
+    API(cl_ext_cxx_for_opencl, 1, 0, 0)                                                                      \
+    API(cl_intel_global_variable_access, 0, 9, 0)                                                            \
     API(cl_intel_unified_shared_memory, 1, 2, 0)                                                             \
     API(cl_jetcl_hardware_events, 1, 0, 0)                                                                   \
     API(cl_jetcl_timer_event, 1, 0, 0)                                                                       \
@@ -81,6 +83,7 @@
     API(cl_khr_icd, 1, 0, 0)                                                                                 \
     API(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                 \
     API(cl_khr_suggested_local_work_size, 1, 0, 0)                                                           \
+    SPIRV(cl_intel_devicelib_assert, 1, 0, 0)                                                                \
     SPIRV(cl_intel_spirv_subgroups, 1, 0, 0)                                                                 \
     SPIRV(cl_khr_il_program, 1, 0, 0)                                                                        \
     SPIRV(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                                \

@@ -219,6 +219,8 @@ cl_int jet_api_get_device_info(cl_device_id device, cl_device_info param, size_t
         return jet_reply_string(&reply, jet_opencl_version_text(device));
     case CL_DEVICE_NUMERIC_VERSION:
         return JET_REPLY(&reply, cl_version, jet_opencl_version(device));
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: /* what -cl-std=CLC++ means */
+        return JET_REPLY(&reply, cl_version, CL_MAKE_VERSION(1, 0, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return jet_reply_bytes(&reply, language_versions,
                                sizeof language_versions -

@@ -5,6 +5,7 @@
 #include "api/entry_points.h"
 
 #include <jetcl/cl_3_1.h>
+#include <jetcl/global_variables.h>
 #include <jetcl/timer.h>
 #include <jetcl/tools.h>
 
@@ -32,11 +33,13 @@
 // NOLINTNEXTLINE(readability-redundant-declaration): some share the function of an entry point
 JET_EXTENSION_FUNCTIONS(JET_DECLARE_ENTRY_POINT)
 
-/* Likewise for JetCL's own extensions, whose headers declare only a type, NAME_t. */
+/* Likewise for the extensions whose headers declare only a type, NAME_t. */
 #define JET_OWN_FUNCTIONS(X)                                                                                 \
     X(clCreateQueueTimerJETCL, create_queue_timer)                                                           \
     X(clCreateTimerEventJETCL, create_timer_event)                                                           \
+    X(clEnqueueReadGlobalVariableINTEL, enqueue_read_global_variable)                                        \
     X(clEnqueueWaitForTimerEventJETCL, enqueue_wait_for_timer_event)                                         \
+    X(clEnqueueWriteGlobalVariableINTEL, enqueue_write_global_variable)                                      \
     X(clExportTimerEventJETCL, export_timer_event)                                                           \
     X(clGetCommandBufferDotJETCL, get_command_buffer_dot)                                                    \
     X(clGetNoticeTextJETCL, get_notice_text)                                                                 \

@@ -27,7 +27,7 @@ static cl_int create_all(cl_program program, struct jet_bytes *list)
     struct jet_bytes names = {0};
     jet_lock(&program->lock);
     const struct jet_module *module = jet_program_executable(program);
-    for (uint32_t i = 0; module && i < module->kernel_count; i++)
+    for (uint32_t i = 0; module && i < jet_visible_kernel_count(module); i++)
         jet_bytes_append(&names, module->kernels[i].name, strlen(module->kernels[i].name) + 1);
     jet_unlock(&program->lock);
     if (!module)
@@ -97,6 +97,13 @@ cl_int jet_api_release_kernel(cl_kernel kernel)
     return CL_SUCCESS;
 }
 
+/* Only OpenCL C has them. */
+static const char *attributes_of(cl_kernel kernel)
+{
+    enum jet_program_origin origin = kernel->program->origin;
+    return origin == JET_FROM_BINARY || origin == JET_FROM_IL ? "" : kernel->info->attributes;
+}
+
 cl_int jet_api_get_kernel_info(cl_kernel kernel, cl_kernel_info param, size_t size, void *value,
                                size_t *size_ret)
 {
@@ -112,8 +119,7 @@ cl_int jet_api_get_kernel_info(cl_kernel kernel, cl_kernel_info param, size_t si
     case CL_KERNEL_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(kernel));
     case CL_KERNEL_ATTRIBUTES:
-        return jet_reply_string(&reply,
-                                kernel->program->origin == JET_FROM_BINARY ? "" : kernel->info->attributes);
+        return jet_reply_string(&reply, attributes_of(kernel));
     case CL_KERNEL_CONTEXT:
         return JET_REPLY(&reply, cl_context, kernel->context);
     case CL_KERNEL_PROGRAM:

@@ -7,6 +7,7 @@ api_sources = files(
   'device_info.c',
   'enqueue.c',
   'event.c',
+  'global_variable.c',
   'hardware_events.c',
   'image.c',
   'image_commands.c',

@@ -196,6 +196,8 @@ cl_int jet_api_compile_program(cl_program program, cl_uint device_count, const c
     cl_int error = check_build(program, list, notify, user_data);
     if (error != CL_SUCCESS)
         return error;
+    if (program->origin == JET_FROM_IL)
+        return end_build(program, jet_program_compile(program, list, options, NULL, 0), notify, user_data);
     if ((header_count == 0) != (header_programs == NULL) || (header_count == 0) != (header_names == NULL))
         return jet_refuse(program->context, CL_INVALID_VALUE,
                           "the lists of headers do not match their count of %u", header_count);

@@ -52,7 +52,7 @@ static cl_int reply_source(const struct jet_info_reply *reply, const struct jet_
 static cl_int reply_kernel_names(const struct jet_info_reply *reply, const struct jet_module *module)
 {
     struct jet_bytes names = {0};
-    for (uint32_t i = 0; i < module->kernel_count; i++)
+    for (uint32_t i = 0; i < jet_visible_kernel_count(module); i++)
         jet_bytes_printf(&names, i > 0 ? ";%s" : "%s", module->kernels[i].name);
     cl_int error =
         names.out_of_memory ? CL_OUT_OF_HOST_MEMORY : jet_reply_string(reply, jet_bytes_text(&names));
@@ -69,8 +69,9 @@ static cl_int reply_about_executable(const struct jet_info_reply *reply, cl_prog
     if (param == CL_PROGRAM_KERNEL_NAMES)
         return reply_kernel_names(reply, module);
     if (param == CL_PROGRAM_NUM_KERNELS)
-        return JET_REPLY(reply, size_t, module->kernel_count);
-    return JET_REPLY(reply, cl_bool, CL_FALSE);
+        return JET_REPLY(reply, size_t, jet_visible_kernel_count(module));
+    return JET_REPLY(reply, cl_bool,
+                     param == CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT && module->has_constructor);
 }
 
 /* Under the program's lock. */

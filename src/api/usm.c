@@ -10,6 +10,8 @@
 #include <stdlib.h>
 
 enum {
+    /* The extension stops at the size of a long16, but SYCL programs ask for pages, and Intel gives them. */
+    MAX_ALIGNMENT = 2 << 20,
     PLACEMENTS = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL,
 };
 
@@ -31,9 +33,9 @@ static cl_int check_allocation(cl_context context, const struct jet_allocation *
         !jet_context_has_device(context, plan->device))
         return jet_refuse(context, CL_INVALID_DEVICE, "%p is not a device of the context",
                           (void *)plan->device);
-    if (alignment != 0 && (!jet_is_power_of_two(alignment) || alignment > sizeof(cl_long16)))
-        return jet_refuse(context, CL_INVALID_VALUE, "the alignment %u is not a power of two up to %zu",
-                          alignment, sizeof(cl_long16));
+    if (alignment != 0 && (!jet_is_power_of_two(alignment) || alignment > MAX_ALIGNMENT))
+        return jet_refuse(context, CL_INVALID_VALUE, "the alignment %u is not a power of two up to %d",
+                          alignment, MAX_ALIGNMENT);
     if (plan->size == 0 || plan->size > jet_max_allocation_size(context))
         return jet_refuse(context, CL_INVALID_BUFFER_SIZE, "an allocation takes 1 to %zu bytes, not %zu",
                           jet_max_allocation_size(context), plan->size);

@@ -55,6 +55,11 @@ const char *jet_cli_library(void);
 const char *jet_cli_own_loader(void);
 /* Makes JetCL the only platform of this process and its children. */
 void jet_cli_select_platform(void);
+/* Sets what DPC++ and chipStar need to choose JetCL, unless the user has. */
+void jet_cli_prepare_stacks(void);
+/* Why the environment keeps that stack from JetCL even so, or NULL. */
+const char *jet_cli_obstacle_to_sycl(void);
+const char *jet_cli_obstacle_to_hip(void);
 
 /* The program and its arguments, which follow the options. Exits if there is none. */
 char **jet_cli_program(int argc, char **argv);

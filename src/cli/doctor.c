@@ -172,6 +172,25 @@ static void examine_translator(void)
         tell(FINE, "SPIR-V", NULL, "%s takes SPIR-V up to 1.4", translator->path);
 }
 
+static void examine_stacks(void)
+{
+    const char *obstacle = jet_cli_obstacle_to_sycl();
+    if (obstacle)
+        tell(WARNING, "SYCL", "unset it, and start the program with jetcl run", "%s", obstacle);
+    else if (jet_translator()->support != JET_SPIRV_UP_TO_1_4)
+        tell(WARNING, "SYCL", "see SPIR-V above", "DPC++ writes SPIR-V 1.4");
+    else
+        tell(FINE, "SYCL", NULL, "with jetcl run; without it, DPC++ may take Intel's runtime in silence");
+
+    obstacle = jet_cli_obstacle_to_hip();
+    if (obstacle)
+        tell(WARNING, "HIP", "unset it, and start the program with jetcl run", "%s", obstacle);
+    else if (jet_translator()->support == JET_SPIRV_NONE)
+        tell(WARNING, "HIP", "see SPIR-V above", "chipStar writes SPIR-V");
+    else
+        tell(FINE, "HIP", NULL, "with jetcl run; without it, chipStar looks for a GPU");
+}
+
 static void CL_CALLBACK print_reason(const char *reason, const void *detail, size_t size, void *user_data)
 {
     (void)detail, (void)size, (void)user_data;
@@ -264,6 +283,7 @@ static int doctor(int argc, char **argv)
     examine_settings();
     examine_cache();
     examine_translator();
+    examine_stacks();
     examine_kernel(platform, device);
     return has_problems ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,8 +1,10 @@
 /* Asks the compiler about a file's kernels, with no context and no launch. */
 #include "abi/kernel.h"
 #include "cli/cli.h"
+#include "formats/spirv_words.h"
 #include "jit/client.h"
 #include "jit/process.h"
+#include "jit/translator.h"
 #include "support/arith.h"
 
 #include <err.h>
@@ -72,16 +74,38 @@ static struct request parse_options(int argc, char **argv)
     return request;
 }
 
-/* The file is included, so that messages have its name and its own includes are found beside it. */
+/* False, with nothing appended, unless the file is SPIR-V. */
+static bool read_spirv(const char *path, struct jet_bytes *words)
+{
+    FILE *file = fopen(path, "rb");
+    uint32_t word = 0;
+    bool is_spirv = file && fread(&word, sizeof word, 1, file) == 1 && word == SpvMagicNumber;
+    for (bool more = is_spirv; more; more = fread(&word, sizeof word, 1, file) == 1)
+        jet_bytes_append(words, &word, sizeof word);
+    if (file)
+        fclose(file);
+    struct jet_bytes reason = {0};
+    if (is_spirv && jet_translator()->support == JET_SPIRV_NONE)
+        errx(JET_EXIT_FAILED, "SPIR-V needs Khronos's llvm-spirv, which is not installed");
+    if (is_spirv &&
+        !jet_spirv_check(words, jet_translator()->support == JET_SPIRV_UP_TO_1_4 ? 4 : 3, &reason))
+        errx(EXIT_FAILURE, "cannot take %s: %s", path, jet_bytes_text(&reason));
+    return is_spirv;
+}
+
+/* Source is included, so that messages have its name and its own includes are found beside it. */
 static struct jet_module *build(const char *path, const char *options)
 {
     if (strpbrk(path, "\"\n"))
         errx(JET_EXIT_FAILED, "the file's name holds a quote or a line break");
     struct jet_bytes text = {0};
     struct jet_bytes log = {0};
-    jet_bytes_printf(&text, "#include \"%s\"\n", path);
+    bool is_spirv = read_spirv(path, &text);
+    if (!is_spirv)
+        jet_bytes_printf(&text, "#include \"%s\"\n", path);
     struct jet_module *module;
-    struct jet_source source = {.text = text.data, .size = text.size, .options = options};
+    struct jet_source source = {
+        .text = text.data, .size = text.size, .options = options, .is_spirv = is_spirv};
     cl_int error = jet_compiler_build(&source, &module, &log);
     fputs(jet_bytes_text(&log), stderr);
     jet_bytes_free(&log);
@@ -126,8 +150,9 @@ static int explain(int argc, char **argv)
     struct jet_module *module = build(argv[optind], request.options);
 
     unsigned count = 0;
-    for (uint32_t i = 0; i < module->kernel_count; i++) {
-        if (request.kernel && strcmp(request.kernel, module->kernels[i].name) != 0)
+    for (uint32_t i = 0; i < jet_visible_kernel_count(module); i++) {
+        if (request.kernel && strcmp(request.kernel, module->kernels[i].name) != 0 &&
+            strcmp(request.kernel, module->kernels[i].display_name) != 0)
             continue;
         if (count++ > 0 && request.order.product != JET_PRODUCT_JSON_REPORT)
             putchar('\n');
@@ -145,7 +170,7 @@ static int explain(int argc, char **argv)
 const struct jet_cli_command jet_cli_explain = {
     .name = "explain",
     .arguments = "FILE [OPTION...]",
-    .summary = "Say how the kernels of an OpenCL C file are vectorized, and why",
+    .summary = "Say how the kernels of a file of OpenCL C or SPIR-V are vectorized, and why",
     .help = "  -k, --kernel=NAME            only this kernel\n"
             "  -l, --local-size=X[,Y[,Z]]   for groups of this size\n"
             "      --dimensions=N           for a range of N dimensions; 1 by default\n"

@@ -74,4 +74,5 @@ void jet_cli_select_platform(void)
     jet_cli_set(JET_SETTING_VENDORS, library);
     set_variable("OCL_ICD_FILENAMES", library);
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+    jet_cli_prepare_stacks();
 }

@@ -9,6 +9,7 @@ cli_sources = files(
   'profile.c',
   'program.c',
   'run.c',
+  'stacks.c',
   'trace.c',
 )
 

@@ -12,6 +12,7 @@ const struct jet_cli_command jet_cli_run = {
     .name = "run",
     .arguments = "[--] PROGRAM [ARGUMENT...]",
     .summary = "Run a program with JetCL as its only OpenCL platform",
-    .help = "JetCL need not be registered with the ICD loader. The exit status is the program's.\n",
+    .help = "JetCL need not be registered with the ICD loader. SYCL programs of DPC++ and HIP programs of\n"
+            "chipStar are told to choose it. The exit status is the program's.\n",
     .main = run,
 };

@@ -1,6 +1,7 @@
 /* The interface between the core and a device. A device embeds these structs in its own. */
 #pragma once
 
+#include "abi/host_variable.h"
 #include "core/device_info.h"
 #include "core/object.h"
 #include "formats/module.h"
@@ -56,6 +57,10 @@ struct jet_device_ops {
     struct jet_device_program *(*load_program)(cl_device_id device, const struct jet_module *module);
     void (*unload_program)(struct jet_device_program *program);
     struct jet_device_kernel *(*find_kernel)(struct jet_device_program *program, size_t index);
+    /* The last has no name. They last as long as the program. On failure, gives NULL and appends to the log.
+     */
+    const struct jet_host_variable *(*list_variables)(struct jet_device_program *program,
+                                                      struct jet_bytes *log);
     /* A group size that divides `global_size` in every dimension. */
     void (*choose_group_size)(cl_device_id device, const struct jet_device_kernel *kernel,
                               const size_t global_size[3], size_t group_size[3]);

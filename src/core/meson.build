@@ -10,6 +10,8 @@ core_sources = files(
   'commands/svm_free_event.c',
   'commands/task_event.c',
   'commands/transfer_event.c',
+  'commands/variable_event.c',
+  'constructor.c',
   'context.c',
   'destructors.c',
   'device.c',

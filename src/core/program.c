@@ -1,5 +1,6 @@
 #include "core/program.h"
 
+#include "core/constructor.h"
 #include "core/context.h"
 #include "core/log.h"
 #include "core/watcher.h"
@@ -256,6 +257,21 @@ static cl_int make_for_devices(cl_program program, struct jet_device_list device
     return first_error;
 }
 
+static cl_int construct(cl_program program, struct jet_device_list devices)
+{
+    cl_int error = CL_SUCCESS;
+    for (cl_uint i = 0; i < program->build_count && error == CL_SUCCESS; i++) {
+        struct jet_build *build = &program->builds[i];
+        jet_lock(&program->lock);
+        bool is_due =
+            is_listed(program, devices, build) && build->executable && build->module->has_constructor;
+        jet_unlock(&program->lock);
+        if (is_due)
+            error = jet_run_constructor(program, build->device);
+    }
+    return error;
+}
+
 static cl_int make(cl_program program, struct jet_device_list devices, struct recipe recipe)
 {
     /* Another thread may set a specialization constant during the build. */
@@ -273,7 +289,7 @@ static cl_int make(cl_program program, struct jet_device_list devices, struct re
     cl_int error = spirv.out_of_memory ? CL_OUT_OF_HOST_MEMORY : make_for_devices(program, devices, recipe);
     pthread_setcancelstate(cancel_state, NULL);
     jet_bytes_free(&spirv);
-    return error;
+    return error == CL_SUCCESS ? construct(program, devices) : error;
 }
 
 cl_int jet_program_build(cl_program program, struct jet_device_list devices, const char *options)

@@ -53,9 +53,28 @@ static void read_arg(struct jet_reader *reader, struct jet_arg_info *arg, uint32
     reader->failed |= arg->kind != JET_ARG_VALUE && arg->size != sizeof(uint64_t);
 }
 
+static void write_names(struct jet_bytes *body, const struct jet_kernel_info *kernel)
+{
+    struct jet_bytes names = {0};
+    jet_bytes_printf(&names, "%s", kernel->name);
+    if (kernel->display_name && kernel->display_name != kernel->name)
+        jet_bytes_printf(&names, "%c%s", '\0', kernel->display_name);
+    jet_write_blob(body, names.data, names.size);
+    body->out_of_memory |= names.out_of_memory;
+    jet_bytes_free(&names);
+}
+
+static void read_names(struct jet_reader *reader, struct jet_kernel_info *kernel)
+{
+    struct jet_blob names = jet_read_blob(reader);
+    const char *zero = names.size ? memchr(names.data, '\0', names.size) : NULL;
+    kernel->name = names.data;
+    kernel->display_name = zero ? zero + 1 : names.data;
+}
+
 static void write_kernel(struct jet_bytes *body, const struct jet_kernel_info *kernel)
 {
-    jet_write_text(body, kernel->name);
+    write_names(body, kernel);
     jet_write_text(body, kernel->attributes);
     for (size_t i = 0; i < JET_COUNT(kernel->required_group_size); i++)
         jet_write_number(body, kernel->required_group_size[i]);
@@ -85,7 +104,7 @@ static uint32_t find_sub_group_size(struct jet_reader *reader, const char *attri
 /* False if memory runs out. */
 static bool read_kernel(struct jet_reader *reader, struct jet_kernel_info *kernel)
 {
-    kernel->name = jet_read_blob(reader).data;
+    read_names(reader, kernel);
     kernel->attributes = jet_read_blob(reader).data;
     kernel->required_sub_group_size = find_sub_group_size(reader, kernel->attributes);
     for (size_t i = 0; i < JET_COUNT(kernel->required_group_size); i++) {
@@ -145,6 +164,8 @@ static bool read_body(struct jet_reader *reader, struct jet_module *module)
         if (!read_kernel(reader, &kernels[i]))
             return false;
     }
+    module->has_constructor =
+        count > 0 && !reader->failed && strcmp(kernels[count - 1].name, JET_CONSTRUCTOR) == 0;
     return true;
 }
 

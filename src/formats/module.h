@@ -35,6 +35,7 @@ struct jet_arg_info {
 
 struct jet_kernel_info {
     const char *name;
+    const char *display_name; /* for people: the name, or a short form of one that C++ has mangled */
     const char *attributes;
     uint32_t arg_count;
     const struct jet_arg_info *args;
@@ -50,6 +51,9 @@ struct jet_kernel_info {
     bool may_flush_denormals;
 };
 
+/* A kernel of this name is the last. It is run once, after a build, and the application does not see it. */
+#define JET_CONSTRUCTOR "jet.constructor"
+
 struct jet_digest {
     uint64_t words[2];
 };
@@ -62,10 +66,17 @@ struct jet_module {
     size_t ir_size;
     uint32_t kernel_count;
     const struct jet_kernel_info *kernels;
-    atomic_uint shares;            /* holders beyond the first */
-    bool is_fresh;                 /* just compiled, so the cache has none of its code */
+    atomic_uint shares; /* holders beyond the first */
+    bool is_fresh;      /* just compiled, so the cache has none of its code */
+    bool has_constructor;
     uint64_t global_variable_size; /* bytes of program-scope and static variables in global memory */
 };
+
+/* The kernels that the application sees come first. */
+static inline uint32_t jet_visible_kernel_count(const struct jet_module *module)
+{
+    return module->kernel_count - module->has_constructor;
+}
 
 /* Checks and copies a program binary. Gives CL_INVALID_BINARY, with a reason, if it is damaged or foreign. */
 cl_int jet_module_open(const void *binary, size_t size, struct jet_module **module, struct jet_bytes *reason);
@@ -73,5 +84,6 @@ cl_int jet_module_open(const void *binary, size_t size, struct jet_module **modu
 struct jet_module *jet_module_share(const struct jet_module *module);
 void jet_module_destroy(struct jet_module *module);
 
-/* Appends the program binary for `module`, whose own `binary` and `digest` are not read. */
+/* Appends the program binary for `module`, whose own `binary`, `digest` and `has_constructor` are
+ * not read. A display name may be NULL. */
 void jet_module_write(const struct jet_module *module, struct jet_bytes *binary);

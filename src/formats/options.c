@@ -33,7 +33,7 @@ static const struct option known_options[] = {
     {"-w", CLANG, COMPILE, JET_OPTION_NO_WARNINGS},
     {"-Werror", CLANG, COMPILE, JET_OPTION_WARNINGS_ARE_ERRORS},
     {"-W", PREFIX, COMPILE, 0},
-    {"-g", OURS, COMPILE, JET_OPTION_DEBUG | JET_OPTION_FOR_DEBUGGER | JET_OPTION_OPT_DISABLE},
+    {"-g", OURS, COMPILE, JET_OPTION_DEBUG | JET_OPTION_FOR_DEBUGGER},
     {"-gembed-source", OURS, COMPILE, JET_OPTION_DEBUG},
     {"-gline-tables-only", OURS, COMPILE, JET_OPTION_LINES},
     {"-O0", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
@@ -46,6 +46,9 @@ static const struct option known_options[] = {
     {"-cl-std=CL2.0", LANGUAGE, COMPILE, 0},
     {"-cl-std=CL3.0", LANGUAGE, COMPILE, 0},
     {"-cl-std=CL3.1", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_3_1},
+    {"-cl-std=CLC++", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_CXX},
+    {"-cl-std=CLC++1.0", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_CXX},
+    {"-cl-std=CLC++2021", LANGUAGE, COMPILE, JET_OPTION_LANGUAGE_CXX},
     {"-cl-opt-disable", OURS, COMPILE, JET_OPTION_OPT_DISABLE},
     {"-cl-kernel-arg-info", OURS, COMPILE, JET_OPTION_ARG_INFO},
     {"-cl-strict-aliasing", OURS, COMPILE, 0},
@@ -125,7 +128,7 @@ static bool read_words(const struct jet_bytes *words, enum jet_option_stage stag
             next += strlen(next) + 1;
         }
         if (option->form == LANGUAGE)
-            options->flags &= ~JET_OPTION_LANGUAGE_3_1;
+            options->flags &= ~(JET_OPTION_LANGUAGE_3_1 | JET_OPTION_LANGUAGE_CXX);
         if (strcmp(word, "-Wno-error") == 0)
             options->flags &= ~JET_OPTION_WARNINGS_ARE_ERRORS;
         options->flags |= option->flags;

@@ -24,6 +24,7 @@ enum jet_option_flags {
     JET_OPTION_FOR_DEBUGGER = 1 << 13,
     JET_OPTION_ARG_INFO = 1 << 14,
     JET_OPTION_NO_WARNINGS = 1 << 15,
+    JET_OPTION_LANGUAGE_CXX = 1 << 16,
 };
 
 struct jet_options {

@@ -186,6 +186,8 @@ cl_int jet_compiler_validate(const struct jet_bytes *spirv, struct jet_bytes *lo
         return CL_INVALID_VALUE;
     struct request request = {.kind = JET_MESSAGE_VALIDATE, .failure = CL_INVALID_VALUE};
     jet_write_blob(&request.contents, spirv->data, spirv->size);
+    jet_write_text(&request.contents, jet_translator()->path);
+    jet_write_text(&request.contents, jet_translator()->identity);
     struct jet_bytes nothing = {0};
     cl_int error = answer(&request, &nothing, log);
     jet_bytes_free(&nothing);

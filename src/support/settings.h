@@ -30,7 +30,12 @@
     X(PATH, "PATH", TEXT, NULL, "Searched for the SPIR-V translator")                                        \
     X(LIBRARY_PATH, "LD_LIBRARY_PATH", TEXT, NULL, "Gains the tarball's ICD loader if there is no other")    \
     X(TEMPORARY_FOLDER, "TMPDIR", TEXT, "/tmp", "Where jetcl check collects reports")                        \
-    X(VENDORS, "OCL_ICD_VENDORS", TEXT, NULL, "Where the ICD loader finds platforms")
+    X(VENDORS, "OCL_ICD_VENDORS", TEXT, NULL, "Where the ICD loader finds platforms")                        \
+    X(SYCL_ALLOWED, "SYCL_DEVICE_ALLOWLIST", TEXT, NULL, "The devices that DPC++ shows")                     \
+    X(SYCL_SELECTOR, "ONEAPI_DEVICE_SELECTOR", TEXT, NULL, "The devices that DPC++ may choose")              \
+    X(CHIP_BACK_END, "CHIP_BE", TEXT, NULL, "The interface that chipStar uses")                              \
+    X(CHIP_DEVICE, "CHIP_DEVICE_TYPE", TEXT, NULL, "The type of device that chipStar chooses")               \
+    X(CHIP_CACHE, "CHIP_MODULE_CACHE_DIR", TEXT, NULL, "Where chipStar keeps program binaries")
 
 #define JET_SETTING_ID(id, name, kind, fallback, meaning) JET_SETTING_##id,
 enum jet_setting {

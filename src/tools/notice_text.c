@@ -5,6 +5,7 @@
 
 #include "jetcl/command_buffer.h"
 #include <inttypes.h>
+#include <jetcl/global_variables.h>
 #include <jetcl/hardware_events.h>
 
 // clang-format off
@@ -16,7 +17,8 @@
     X(COPY_IMAGE_TO_BUFFER) X(COPY_BUFFER_TO_IMAGE) X(UNMAP_MEM_OBJECT) X(MIGRATE_MEM_OBJECTS) \
     X(SVM_FREE) X(SVM_MEMCPY) X(SVM_MEMFILL) X(SVM_MAP) X(SVM_UNMAP) X(SVM_MIGRATE_MEM)
 #define EXTENSION_COMMAND_TYPES(X) \
-    X(COMMAND_BUFFER_KHR) X(MEMFILL_INTEL) X(MEMCPY_INTEL) X(MIGRATEMEM_INTEL) X(MEMADVISE_INTEL)
+    X(COMMAND_BUFFER_KHR) X(MEMFILL_INTEL) X(MEMCPY_INTEL) X(MIGRATEMEM_INTEL) X(MEMADVISE_INTEL) \
+    X(READ_GLOBAL_VARIABLE_INTEL) X(WRITE_GLOBAL_VARIABLE_INTEL)
 #define NAME_CASE(name) case CL_COMMAND_##name: return #name;
 // clang-format on
 

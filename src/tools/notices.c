@@ -65,7 +65,7 @@ static void describe_run(cl_command_notice_jetcl *record, cl_notice_kind_jetcl k
     record->submission_id = run->submission;
     record->command_type = run->command->command_type;
     record->status = status;
-    record->kernel_name = launch ? launch->kernel->info->name : NULL;
+    record->kernel_name = launch ? launch->kernel->info->display_name : NULL;
     record->width = launch ? launch->width : 0;
     record->quick = launch && launch->is_quick;
     record->num_dependencies = 0;
@@ -147,7 +147,7 @@ static void code_made(const struct jet_code_report *report)
     cl_kernel_notice_jetcl record = {
         .notice = {kind, sizeof record, report->end, .device_id = report->device->id},
         .start_time = report->start,
-        .kernel_name = report->kernel->info->name,
+        .kernel_name = report->kernel->info->display_name,
         .hardware_events = report->events,
         .width = report->width,
         .quick = report->is_quick,
@@ -189,7 +189,7 @@ static cl_node_notice_jetcl describe_node(const struct jet_graph *graph, uint32_
         .command_type = node->type,
         .num_predecessors = list_predecessors(node, 1, ids),
         .predecessors = ids,
-        .kernel_name = launch ? launch->kernel->info->name : NULL,
+        .kernel_name = launch ? launch->kernel->info->display_name : NULL,
     };
     set_notice(&record.notice, kind, sizeof record, time, graph->queue, graph->id, index + 1);
     return record;

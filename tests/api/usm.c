@@ -112,7 +112,8 @@ TEST_LOOP(refuses_bad_allocations, TYPE_COUNT)
     EXPECT_CREATE_ERROR(CL_INVALID_BUFFER_SIZE, try_allocation, iteration, NULL, 0, 0);
     EXPECT_CREATE_ERROR(CL_INVALID_BUFFER_SIZE, try_allocation, iteration, NULL, limit + 1, 0);
     EXPECT_CREATE_ERROR(CL_INVALID_VALUE, try_allocation, iteration, NULL, 4, 24);
-    EXPECT_CREATE_ERROR(CL_INVALID_VALUE, try_allocation, iteration, NULL, 4, 256);
+    EXPECT_CREATE_ERROR(CL_INVALID_VALUE, try_allocation, iteration, NULL, 4, 4 << 20);
+    ck_assert_uint_eq((uintptr_t)CREATE(try_allocation, iteration, NULL, 4, 2 << 20) % (2 << 20), 0);
     EXPECT_CREATE_ERROR(CL_INVALID_PROPERTY, try_allocation, iteration, twice, 4, 0);
     EXPECT_CREATE_ERROR(CL_INVALID_PROPERTY, try_allocation, iteration, unknown, 4, 0);
     EXPECT_CREATE_ERROR(CL_INVALID_PROPERTY, try_allocation, iteration, FLAGS(1 << 3), 4, 0);

@@ -26,6 +26,11 @@ class Command(Case):
             self.assertIn(f"Usage: jetcl {name} ", self.call(JETCL, name, "--help").stdout)
             self.assertRegex(page.stdout, rf"\n   {name}\b")
 
+    def test_sycl_and_hip_are_told_what_the_user_has_not_said(self) -> None:
+        show = "echo $SYCL_DEVICE_ALLOWLIST $CHIP_BE $CHIP_DEVICE_TYPE [${CHIP_MODULE_CACHE_DIR-unset}]"
+        result = self.call(JETCL, "run", "sh", "-c", show, env={"CHIP_DEVICE_TYPE": "gpu"})
+        self.assertEqual(result.stdout, "BackendName:opencl opencl gpu []\n")
+
     def test_wrong_arguments_point_to_the_help(self) -> None:
         for arguments in ["", "walk", "--fast", "run", "run --", "run -x true", "trace -o"]:
             result = self.call(JETCL, *arguments.split(), status=125)

@@ -21,7 +21,7 @@ class Doctor(Case):
     def test_a_good_installation(self) -> None:
         found = self.findings()
         self.assertEqual(
-            list(found), ["library", "loader", "registration", "CPU", "workers", "cache", "SPIR-V", "kernel"]
+            " ".join(found), "library loader registration CPU workers cache SPIR-V SYCL HIP kernel"
         )
         for subject in ["library", "loader", "registration", "cache", "kernel"]:
             self.assertRegex(found[subject], "^ok")
@@ -40,6 +40,19 @@ class Doctor(Case):
         )
         for subject in ["cache", "SPIR-V", "environment"]:
             self.assertRegex(found[subject], "(?s)^warning.*Cure")
+
+    def test_what_keeps_sycl_and_hip_away(self) -> None:
+        for sycl, hip in [
+            ({"ONEAPI_DEVICE_SELECTOR": "level_zero:*"}, {"CHIP_BE": "level0"}),
+            ({"ONEAPI_DEVICE_SELECTOR": "opencl:gpu"}, {"CHIP_DEVICE_TYPE": "gpu"}),
+            ({"SYCL_DEVICE_ALLOWLIST": "BackendName:cuda"}, {"CHIP_BE": "level0"}),
+        ]:
+            found = self.findings(JETCL, status=0, **sycl, **hip)
+            self.assertRegex(found["SYCL"], f"^warning.*{next(iter(sycl))}")
+            self.assertRegex(found["HIP"], f"^warning.*{next(iter(hip))}")
+        found = self.findings(ONEAPI_DEVICE_SELECTOR="cuda:*;*:cpu", CHIP_DEVICE_TYPE="CPU")
+        self.assertNotIn("ONEAPI", found["SYCL"])
+        self.assertRegex(found["HIP"], "^ok")
 
     def test_sleef_is_missing_or_lacks_its_functions(self) -> None:
         for stand_in in [os.devnull, LIBRARY]:

@@ -10,6 +10,10 @@
 #define SLOTS ((__local TYPE *)__jet_collective_memory())
 #define SHARED_RESULT (*(__local TYPE *)(__jet_collective_memory() + group_size()))
 
+#define AND(x, y) ((x) & (y))
+#define OR(x, y) ((x) | (y))
+#define XOR(x, y) ((x) ^ (y))
+
 #define SCALARS_ONLY
 #define TEMPLATE "../collective.inc"
 #include "template/each_atomic_type.h"

@@ -7,6 +7,15 @@ HELPER TYPE sum(TYPE x, TYPE y)
 #endif
 }
 
+HELPER TYPE product(TYPE x, TYPE y)
+{
+#if IS_FLOATING(ELEMENT)
+    return x * y;
+#else
+    return (TYPE)((UNSIGNED)x * (UNSIGNED)y);
+#endif
+}
+
 HELPER TYPE lesser(TYPE x, TYPE y)
 {
 #if IS_FLOATING(ELEMENT)
@@ -93,3 +102,11 @@ JET_OVERLOAD TYPE work_group_broadcast(TYPE value, size_t x, size_t y, size_t z)
 COLLECTIVES(add, sum, 0)
 COLLECTIVES(min, lesser, MOST_OF(ELEMENT))
 COLLECTIVES(max, greater, LEAST_OF(ELEMENT))
+
+/* Only SPIR-V has these. */
+COLLECTIVES(mul, product, 1)
+#if !IS_FLOATING(ELEMENT) && !IS_UNSIGNED(ELEMENT)
+COLLECTIVES(and, AND, -1)
+COLLECTIVES(or, OR, 0)
+COLLECTIVES(xor, XOR, 0)
+#endif

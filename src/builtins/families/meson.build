@@ -1,5 +1,6 @@
 family_builtins = files(
   'address_space.cl',
+  'assert.cl',
   'async_copy.cl',
   'atomic.cl',
   'bit_field.cl',

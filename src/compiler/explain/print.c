@@ -83,7 +83,7 @@ void jet_print_report(const struct jet_kernel *kernel, struct jet_bytes *text)
     const struct jet_kernel_traits *traits = &kernel->traits;
     const uint16_t *size = kernel->asked.facts.local_size;
     jet_bytes_printf(text, "kernel '");
-    jet_append_readable(text, kernel->asked.info->name);
+    jet_append_readable(text, kernel->asked.info->display_name);
     jet_bytes_printf(text, "': width %u", traits->hot_width);
     if (group_size(kernel))
         jet_bytes_printf(text, ", for groups of %u x %u x %u", size[0], size[1], size[2]);
@@ -144,7 +144,7 @@ void jet_print_report_json(const struct jet_kernel *kernel, struct jet_bytes *js
 {
     const struct jet_kernel_traits *traits = &kernel->traits;
     const uint16_t *size = kernel->asked.facts.local_size;
-    add_text(json, "{\"kernel\":", kernel->asked.info->name);
+    add_text(json, "{\"kernel\":", kernel->asked.info->display_name);
     if (group_size(kernel))
         jet_bytes_printf(json, ",\"local_size\":[%u,%u,%u]", size[0], size[1], size[2]);
     jet_bytes_printf(json, ",\"width\":%u,\"lanes\":%u,\"dimension\":%u", traits->hot_width, traits->lanes,

@@ -126,6 +126,9 @@ static void list_arguments(const struct compilation *compilation, const struct j
                  options->device_has_3_1 ? "-D__OPENCL_VERSION__=310" : "-D__OPENCL_VERSION__=300");
     if (options->flags & JET_OPTION_LANGUAGE_3_1)
         add_argument(arguments, "-D__jet_language_3_1");
+    /* There is no C++ runtime to hold a lock. */
+    if (options->flags & JET_OPTION_LANGUAGE_CXX)
+        add_argument(arguments, "-fno-threadsafe-statics");
     if (options->flags & (JET_OPTION_DEBUG | JET_OPTION_LINES)) {
         add_argument(arguments, options->flags & JET_OPTION_DEBUG ? "-debug-info-kind=limited"
                                                                   : "-debug-info-kind=line-tables-only");
@@ -153,7 +156,7 @@ void jet_frontend_add_attribute(LLVMValueRef function, const char *name)
 
 void jet_frontend_record_options(LLVMValueRef function, unsigned flags)
 {
-    if (flags & JET_OPTION_OPT_DISABLE)
+    if (flags & (JET_OPTION_OPT_DISABLE | JET_OPTION_FOR_DEBUGGER))
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_OPT_DISABLE);
     if (flags & JET_OPTION_FOR_DEBUGGER)
         jet_frontend_add_attribute(function, JET_ATTRIBUTE_DEBUG);

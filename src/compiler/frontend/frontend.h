@@ -20,6 +20,21 @@ void jet_frontend_add_attribute(LLVMValueRef function, const char *name);
 /* `inputs` holds a blob of bitcode for each module. LLVM's own errors go to the context's handler. */
 LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log);
 
+/* For an executable: adds the kernel JET_CONSTRUCTOR, if there are objects to construct. */
+void jet_frontend_gather_constructors(LLVMModuleRef module, struct jet_bytes *log);
+
+/* Empties the kernels from SPIR-V that cannot run, and gives them JET_ATTRIBUTE_SET_ASIDE, unless all are so.
+ */
+void jet_frontend_set_aside(LLVMModuleRef module, struct jet_bytes *log);
+
+/* Appends an error for each thing that the kernel needs and the device lacks. `symbols` are all that it uses.
+ */
+void jet_frontend_report_lacks(LLVMValueRef kernel, const LLVMValueRef *symbols, size_t count,
+                               struct jet_bytes *errors);
+
+/* Appends nothing unless the name is mangled. */
+void jet_frontend_append_display_name(const char *symbol, struct jet_bytes *text);
+
 /* Whether the device has all that the kernels need. What it lacks is taken out of code that cannot run. */
 bool jet_frontend_check_runnable(LLVMModuleRef module, struct jet_bytes *log);
 

@@ -191,29 +191,21 @@ static void write_type_hint(LLVMValueRef kernel, struct jet_bytes *text)
                      scalar_name(scalar), is_vector ? LLVMGetVectorSize(type) : 0);
 }
 
-/* NULL if the function lacks the attribute. */
-static const char *attribute_value(LLVMValueRef function, const char *name)
-{
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-    unsigned length = 0;
-    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return attribute && length == 0 ? "" : value;
-}
-
 static void describe_attributes(LLVMValueRef kernel, struct jet_kernel_info *info)
 {
     for (unsigned i = 0; i < JET_COUNT(info->required_group_size); i++)
         info->required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
-    const char *uniform = attribute_value(kernel, "uniform-work-group-size");
+    const char *uniform = jet_attribute_text(kernel, "uniform-work-group-size");
     info->needs_uniform_groups = uniform && strcmp(uniform, "false") != 0;
-    info->hides_arg_info = attribute_value(kernel, JET_ATTRIBUTE_HIDES_ARG_INFO) != NULL;
+    info->hides_arg_info = jet_attribute_text(kernel, JET_ATTRIBUTE_HIDES_ARG_INFO) != NULL;
 
     struct jet_bytes text = {0};
     jet_bytes_append(&text, "", 0);
-    write_size_attribute(kernel, "reqd_work_group_size", &text);
-    write_size_attribute(kernel, "work_group_size_hint", &text);
-    write_type_hint(kernel, &text);
+    if (!jet_attribute_text(kernel, JET_ATTRIBUTE_FROM_SPIRV)) {
+        write_size_attribute(kernel, "reqd_work_group_size", &text);
+        write_size_attribute(kernel, "work_group_size_hint", &text);
+        write_type_hint(kernel, &text);
+    }
     info->required_sub_group_size = metadata_number(kernel, JET_REQUIRED_SUB_GROUP_SIZE, 0);
     if (info->required_sub_group_size)
         jet_bytes_printf(&text, "%s" JET_REQUIRED_SUB_GROUP_SIZE "(%u)", text.size ? " " : "",
@@ -245,7 +237,7 @@ static void add_function(struct jet_kernel_info *info, LLVMValueRef function)
         info->uses_printf |= strcmp(jet_symbol_name(function), "printf") == 0;
         return;
     }
-    info->may_flush_denormals &= attribute_value(function, JET_ATTRIBUTE_FLUSH_DENORMALS) != NULL;
+    info->may_flush_denormals &= jet_attribute_text(function, JET_ATTRIBUTE_FLUSH_DENORMALS) != NULL;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
     for (LLVMValueRef each = LLVMGetFirstInstruction(entry); each; each = LLVMGetNextInstruction(each)) {
         if (!LLVMIsAAllocaInst(each))
@@ -280,7 +272,30 @@ static bool describe_uses(LLVMValueRef kernel, struct jet_uses *uses, struct jet
     return described;
 }
 
-/* Appends a struct jet_kernel_info for each kernel, whose `args` and `attributes` the caller frees. */
+static bool is_taken(const struct jet_bytes *kernels, const char *display_name)
+{
+    const struct jet_kernel_info *infos = (const struct jet_kernel_info *)kernels->data;
+    for (size_t i = 0; i < kernels->size / sizeof *infos; i++)
+        if (infos[i].display_name && strcmp(infos[i].display_name, display_name) == 0)
+            return true;
+    return false;
+}
+
+/* NULL unless the name is mangled. Tools tell kernels apart by it, so one that is taken gets a number. */
+static char *make_display_name(const char *name, const struct jet_bytes *kernels)
+{
+    struct jet_bytes text = {0};
+    jet_frontend_append_display_name(name, &text);
+    size_t length = text.size;
+    for (unsigned number = 2; length > 0 && !text.out_of_memory && is_taken(kernels, text.data); number++) {
+        text.size = length;
+        jet_bytes_printf(&text, " (%u)", number);
+    }
+    return text.data;
+}
+
+/* Appends a struct jet_kernel_info for each kernel. The caller frees its `args`, `attributes` and
+ * `display_name`. */
 static bool describe_kernels(LLVMModuleRef module, struct jet_bytes *kernels, struct jet_bytes *log)
 {
     struct jet_uses *uses = jet_uses_create(module);
@@ -290,6 +305,7 @@ static bool describe_kernels(LLVMModuleRef module, struct jet_bytes *kernels, st
         if (!jet_symbol_is_kernel(each))
             continue;
         struct jet_kernel_info info = {.name = jet_symbol_name(each)};
+        info.display_name = make_display_name(info.name, kernels);
         describe_attributes(each, &info);
         described = info.attributes && check_sub_group_size(&info, log) && describe_args(each, &info, log) &&
                     describe_uses(each, uses, &info, log);
@@ -353,6 +369,7 @@ bool jet_frontend_write_binary(LLVMModuleRef module, cl_program_binary_type type
     for (uint32_t i = 0; i < description.kernel_count; i++) {
         free((void *)description.kernels[i].args);
         free((void *)description.kernels[i].attributes);
+        free((void *)description.kernels[i].display_name);
     }
     jet_bytes_free(&kernels);
     jet_bytes_free(&ir);

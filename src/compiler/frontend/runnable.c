@@ -5,6 +5,7 @@
  * code that never runs. If there are any, an optimised copy tells whether they matter.
  */
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/untranslated.h"
 #include "compiler/ir/ir.h"
 #include "compiler/library/builtins.h"
 #include "compiler/llvm/linking.h"
@@ -38,7 +39,7 @@ static bool is_undefined(LLVMValueRef symbol)
         if (strcmp(name, lowered_functions[i]) == 0)
             return false;
     }
-    return !LLVMGetIntrinsicID(symbol) && !jet_builtins_define(name);
+    return strcmp(name, JET_UNTRANSLATED) != 0 && !LLVMGetIntrinsicID(symbol) && !jet_builtins_define(name);
 }
 
 static bool fits_registers(LLVMTypeRef type)
@@ -93,6 +94,8 @@ static const char *foreign_call(LLVMValueRef instruction)
     LLVMValueRef callee = LLVMGetCalledValue(instruction);
     if (LLVMIsAInlineAsm(callee))
         return is_empty_assembly(instruction) ? NULL : "inline assembly";
+    if (strcmp(jet_symbol_name(callee), JET_UNTRANSLATED) == 0)
+        return "SPIR-V that cannot be translated";
     if (!LLVMIsAFunction(callee) || !LLVMGetIntrinsicID(callee))
         return NULL;
     for (size_t i = 0; i < JET_COUNT(unusable_intrinsics); i++) {
@@ -142,11 +145,16 @@ static const char *first_in(LLVMValueRef function, const char *(*foreign)(LLVMVa
     return NULL;
 }
 
+static bool is_lacking(LLVMValueRef symbol)
+{
+    return is_undefined(symbol) || (LLVMIsAFunction(symbol) &&
+                                    (first_in(symbol, foreign_call) || first_in(symbol, foreign_operation)));
+}
+
 static bool has_anything_lacking(LLVMModuleRef module)
 {
     for (LLVMValueRef symbol = jet_first_symbol(module); symbol; symbol = jet_next_symbol(symbol))
-        if (is_undefined(symbol) || (LLVMIsAFunction(symbol) &&
-                                     (first_in(symbol, foreign_call) || first_in(symbol, foreign_operation))))
+        if (is_lacking(symbol))
             return true;
     return false;
 }
@@ -185,11 +193,13 @@ static void run_passes(LLVMModuleRef module, const char *passes)
     LLVMDisposePassBuilderOptions(options);
 }
 
-static void keep_what_kernels_reach(LLVMModuleRef module)
+/* `kernel` names the only one that counts, or is NULL. */
+static void keep_what_kernels_reach(LLVMModuleRef module, const char *kernel)
 {
     LLVMStripModuleDebugInfo(module);
     for (LLVMValueRef symbol = jet_first_symbol(module); symbol; symbol = jet_next_symbol(symbol)) {
-        if (LLVMIsDeclaration(symbol) || jet_symbol_is_kernel(symbol))
+        if (LLVMIsDeclaration(symbol) ||
+            (jet_symbol_is_kernel(symbol) && (!kernel || strcmp(jet_symbol_name(symbol), kernel) == 0)))
             continue;
         if (LLVMGetLinkage(symbol) == LLVMAppendingLinkage)
             LLVMSetValueName2(symbol, "", 0);
@@ -237,10 +247,10 @@ static void drop_dead_code(LLVMModuleRef module)
     run_passes(module, "default<O2>");
 }
 
-static void report_live(LLVMModuleRef module, struct jet_bytes *errors)
+static void report_live(LLVMModuleRef module, const char *kernel, struct jet_bytes *errors)
 {
     LLVMModuleRef copy = LLVMCloneModule(module);
-    keep_what_kernels_reach(copy);
+    keep_what_kernels_reach(copy, kernel);
     /* Optimising could change these without showing that they never run. */
     report_foreign(copy, foreign_operation, errors);
     if (errors->size == 0 && has_anything_lacking(copy)) {
@@ -249,6 +259,16 @@ static void report_live(LLVMModuleRef module, struct jet_bytes *errors)
         report_undefined(copy, module, errors);
     }
     LLVMDisposeModule(copy);
+}
+
+void jet_frontend_report_lacks(LLVMValueRef kernel, const LLVMValueRef *symbols, size_t count,
+                               struct jet_bytes *errors)
+{
+    bool is_suspect = false;
+    for (size_t i = 0; i < count && !is_suspect; i++)
+        is_suspect = is_lacking(symbols[i]);
+    if (is_suspect)
+        report_live(LLVMGetGlobalParent(kernel), jet_symbol_name(kernel), errors);
 }
 
 static void erase_dead_calls(LLVMValueRef function)
@@ -289,7 +309,7 @@ bool jet_frontend_check_runnable(LLVMModuleRef module, struct jet_bytes *log)
         return true;
 
     struct jet_bytes errors = {0};
-    report_live(module, &errors);
+    report_live(module, NULL, &errors);
     bool runnable = errors.size == 0 && !errors.out_of_memory;
     jet_bytes_append(log, errors.data, errors.size);
     jet_bytes_free(&errors);

@@ -12,6 +12,6 @@ void jet_uses_destroy(struct jet_uses *uses);
 
 /*
  * Appends `kernel` and each symbol that it uses to `symbols`, once each, as LLVMValueRef. If that finds a
- * function that recurses, it stops and returns the function, and `uses` is of no more use.
+ * function that recurses, it stops and returns the function.
  */
 LLVMValueRef jet_uses_list(struct jet_uses *uses, LLVMValueRef kernel, struct jet_bytes *symbols);

@@ -38,6 +38,15 @@ bool jet_symbol_is_kernel(LLVMValueRef symbol)
            LLVMGetFunctionCallConv(symbol) == LLVMSPIRKERNELCallConv;
 }
 
+const char *jet_attribute_text(LLVMValueRef function, const char *name)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute && length == 0 ? "" : value;
+}
+
 void jet_append_source_name(LLVMValueRef symbol, struct jet_bytes *text)
 {
     /* Clang puts a kernel's body, which other kernels may call, in a function of its own. */

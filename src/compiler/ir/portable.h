@@ -17,6 +17,11 @@ enum jet_portable_space {
 #define JET_ATTRIBUTE_DEBUG "jet-debug"
 #define JET_ATTRIBUTE_FLUSH_DENORMALS "jet-may-flush-denormals"
 #define JET_ATTRIBUTE_HIDES_ARG_INFO "jet-hides-arg-info"
+/* Attributes of kernels. The value of the second says why it cannot run. */
+#define JET_ATTRIBUTE_FROM_SPIRV "jet-from-spirv"
+#define JET_ATTRIBUTE_SET_ASIDE "jet-set-aside"
+/* Metadata of a variable: its name for the host, and an enum jet_host_access. */
+#define JET_NOTE_HOST_ACCESS "jet.host_access"
 
 /* Makes images, samplers and events pointers to global memory. */
 void jet_erase_opaque_types(LLVMModuleRef module);
@@ -26,6 +31,8 @@ LLVMValueRef jet_first_symbol(LLVMModuleRef module);
 LLVMValueRef jet_next_symbol(LLVMValueRef symbol);
 const char *jet_symbol_name(LLVMValueRef symbol);
 bool jet_symbol_is_kernel(LLVMValueRef symbol);
+/* The value of one of our own attributes of a function. NULL if it lacks the attribute. */
+const char *jet_attribute_text(LLVMValueRef function, const char *name);
 /* The name as the programmer would write it. */
 void jet_append_source_name(LLVMValueRef symbol, struct jet_bytes *text);
 

@@ -112,7 +112,7 @@ class DefineInlineFunctions : public clang::ASTConsumer
     {
         for (clang::Decl *declaration : group) {
             auto *function = dyn_cast<clang::FunctionDecl>(declaration);
-            if (!function || !function->isInlined())
+            if (!function || !function->isInlined() || function->getASTContext().getLangOpts().CPlusPlus)
                 continue;
             function->dropAttr<clang::NoInlineAttr>();
             if (!function->doesThisDeclarationHaveABody() || !function->isExternallyVisible() ||
@@ -182,6 +182,26 @@ class NameWatcher
         }
     }
 
+    /* C++ looks in the translation unit itself, and there they stay. */
+    void give_builtins(clang::IdentifierInfo *name, clang::SourceLocation place)
+    {
+        clang::TranslationUnitDecl *unit = sema.Context.getTranslationUnitDecl();
+        SmallVector<const clang::FunctionDecl *> own;
+        for (clang::NamedDecl *declaration : unit->lookup(name))
+            if (const clang::FunctionDecl *function = declaration->getAsFunction())
+                own.push_back(function);
+        if (own.empty())
+            return;
+        lent.try_emplace(name);
+        clang::LookupResult builtins(sema, name, place, clang::Sema::LookupOrdinaryName);
+        sema.LookupBuiltin(builtins);
+        for (clang::NamedDecl *builtin : builtins)
+            if (none_of(own, [&](auto *function) {
+                    return has_same_parameters(*function, *builtin->getAsFunction());
+                }))
+                unit->addDecl(builtin);
+    }
+
     static bool has_same_parameters(const clang::FunctionDecl &a, const clang::FunctionDecl &b)
     {
         return equal(a.parameters(), b.parameters(), [](auto *left, auto *right) {
@@ -211,10 +231,15 @@ class NameWatcher
         if (admitted.insert(name).second && !job.admit_name(job.user, name->getNameStart()))
             sema.Diag(token.getLocation(),
                       sema.getDiagnostics().getCustomDiagID(clang::DiagnosticsEngine::Fatal, "stopped"));
-        if (depth <= 0)
-            take_back_builtins(name);
-        else if (!name->getBuiltinID() && !lent.contains(name))
+        bool is_due = depth > 0 && !name->getBuiltinID() && !lent.contains(name);
+        if (sema.getLangOpts().CPlusPlus) {
+            if (is_due)
+                give_builtins(name, token.getLocation());
+        } else if (is_due) {
             lend_builtins(name, token.getLocation());
+        } else if (depth <= 0) {
+            take_back_builtins(name);
+        }
     }
 };
 

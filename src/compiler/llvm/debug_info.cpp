@@ -1,8 +1,10 @@
 #include "compiler/llvm/debug_info.h"
 
 #include <llvm/ADT/APInt.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -15,6 +17,14 @@ LLVMDbgRecordRef jet_llvm_first_debug_record(LLVMValueRef instruction)
 void jet_llvm_drop_debug_records(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropDbgRecords();
+}
+
+bool jet_llvm_says_optimized(LLVMModuleRef module)
+{
+    return any_of(*unwrap(module), [](const Function &function) {
+        return function.getCallingConv() == CallingConv::SPIR_KERNEL && function.getSubprogram() &&
+               function.getSubprogram()->isOptimized();
+    });
 }
 
 bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset)

@@ -12,6 +12,8 @@ extern "C" {
 /* NULL if there is none. */
 LLVMDbgRecordRef jet_llvm_first_debug_record(LLVMValueRef instruction);
 void jet_llvm_drop_debug_records(LLVMValueRef instruction);
+/* Whether the debug information of a kernel says that its code was optimised. */
+bool jet_llvm_says_optimized(LLVMModuleRef module);
 /* Adds the bytes by which a getelementptr instruction moves its pointer. False unless that is a constant. */
 bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset);
 

@@ -7,6 +7,7 @@
  *
  * Needs: the numbers that jet_number_variables gave in the whole program.
  */
+#include "abi/host_variable.h"
 #include "compiler/library/builtins.h"
 
 #include <llvm-c/Comdat.h>
@@ -91,7 +92,7 @@ static int64_t number_of(LLVMValueRef symbol)
     return number;
 }
 
-/* Leaves only `root`, if any, and the defined variables visible, and drops what they do not use. */
+/* Leaves only `root` and the defined variables visible, and drops what they do not use. */
 static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variables)
 {
     struct jet_values variables = {0};
@@ -116,14 +117,15 @@ static void keep_only(struct jet_ir *ir, LLVMValueRef root, bool define_variable
             name_variable(variable, number);
         }
     }
-    if (root)
-        LLVMSetLinkage(root, LLVMExternalLinkage);
+    LLVMSetLinkage(root, LLVMExternalLinkage);
     jet_run_module_passes(ir, "globaldce");
 }
 
 void jet_isolate_variables(struct jet_ir *ir)
 {
-    keep_only(ir, NULL, true);
+    LLVMValueRef list = jet_list_host_variables(ir);
+    keep_only(ir, list, true);
+    LLVMSetValueName2(list, JET_HOST_VARIABLES_SYMBOL, strlen(JET_HOST_VARIABLES_SYMBOL));
     jet_ir_retarget(ir);
 }
 
@@ -143,6 +145,11 @@ void jet_isolate_kernel(struct jet_kernel *kernel)
     kernel->original = LLVMGetNamedFunction(ir->module, kernel->asked.info->name);
     if (!kernel->original || LLVMIsDeclaration(kernel->original)) {
         jet_ir_fail(ir, "the program's IR lacks the kernel", NULL);
+        return;
+    }
+    const char *obstacle = jet_attribute_text(kernel->original, JET_ATTRIBUTE_SET_ASIDE);
+    if (obstacle) {
+        jet_ir_fail(ir, obstacle, NULL);
         return;
     }
     keep_only(ir, kernel->original, false);

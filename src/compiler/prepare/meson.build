@@ -4,6 +4,7 @@ compiler_sources += files(
   'fix_contraction.c',
   'flatten.c',
   'guard_division.c',
+  'host_variables.c',
   'isolate.c',
   'kernel_body.c',
   'lower_printf.c',

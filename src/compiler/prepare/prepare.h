@@ -15,6 +15,8 @@ void jet_isolate_kernel(struct jet_kernel *kernel);
 void jet_link_builtins(struct jet_kernel *kernel);
 /* Leaves the program's global variables, under the names by which kernels import them. */
 void jet_isolate_variables(struct jet_ir *ir);
+/* Adds the contents of JET_HOST_VARIABLES_SYMBOL, without a name. */
+LLVMValueRef jet_list_host_variables(struct jet_ir *ir);
 
 void jet_lower_printf(LLVMModuleRef module);
 void jet_release_volatile_variables(struct jet_ir *ir);

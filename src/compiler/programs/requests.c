@@ -20,6 +20,14 @@ static bool emit(struct jet_reader *request, const struct jet_host *host, struct
     return program && jet_carry_out_order(program, order, object, log);
 }
 
+static bool try_spirv(struct jet_reader *request, struct jet_bytes *log)
+{
+    struct jet_spirv_job job = {.spirv = jet_read_blob(request), .is_trial = true};
+    job.translator = jet_read_blob(request).data;
+    job.seconds = jet_guard_seconds();
+    return jet_spirv_is_usable(&job, log);
+}
+
 static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, struct jet_reader *request,
                              struct jet_options *options, jet_include_reader *read_include,
                              struct jet_bytes *log)
@@ -47,6 +55,8 @@ static bool finish_program(LLVMModuleRef module, enum jet_message kind, const st
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, binary, log);
     if (options->flags & JET_OPTION_CREATE_LIBRARY)
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_LIBRARY, binary, log);
+    jet_frontend_gather_constructors(module, log);
+    jet_frontend_set_aside(module, log);
     return jet_frontend_check_runnable(module, log) &&
            jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, binary, log);
 }
@@ -57,7 +67,7 @@ bool jet_answer_request(enum jet_message kind, struct jet_reader request, const 
     if (kind == JET_MESSAGE_EMIT)
         return emit(&request, host, output, log);
     if (kind == JET_MESSAGE_VALIDATE)
-        return jet_spirv_validate(jet_read_blob(&request), log);
+        return try_spirv(&request, log);
 
     enum jet_option_stage stage = kind == JET_MESSAGE_LINK ? JET_STAGE_LINK : JET_STAGE_COMPILE;
     struct jet_options options;

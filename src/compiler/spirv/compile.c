@@ -1,6 +1,7 @@
 /* From SPIR-V to the portable IR that Clang would have made. */
 #include "compiler/frontend/frontend.h"
 #include "compiler/ir/ir.h"
+#include "compiler/llvm/debug_info.h"
 #include "compiler/spirv/steps.h"
 
 #include <llvm-c/Analysis.h>
@@ -37,6 +38,8 @@ static void finish_function(LLVMValueRef function, unsigned option_flags)
         return;
     hoist_temporaries(function);
     jet_frontend_record_options(function, option_flags);
+    if (jet_symbol_is_kernel(function))
+        jet_frontend_add_attribute(function, JET_ATTRIBUTE_FROM_SPIRV);
     if (jet_symbol_is_kernel(function) && option_flags & JET_OPTION_UNIFORM_GROUPS)
         jet_frontend_add_attribute(function, "uniform-work-group-size");
 }
@@ -65,22 +68,47 @@ static bool verify(LLVMModuleRef module, struct jet_bytes *log)
     return !broken;
 }
 
-LLVMModuleRef jet_spirv_compile(LLVMContextRef context, const struct jet_spirv_job *job,
-                                struct jet_bytes *log)
+/* DPC++ passes -g on whatever the level of optimisation. A program that it has optimised should stay fast. */
+static unsigned flags_for(LLVMModuleRef module, unsigned given)
 {
-    struct jet_bytes words = {0};
-    LLVMModuleRef module =
-        jet_spirv_rewrite(job->spirv, &words, log) ? jet_spirv_translate(context, job, &words, log) : NULL;
-    jet_bytes_free(&words);
-    if (!module)
-        return NULL;
+    bool for_debugger = given & JET_OPTION_OPT_DISABLE || !jet_llvm_says_optimized(module);
+    return for_debugger ? given : given & ~JET_OPTION_FOR_DEBUGGER;
+}
 
+/* DPC++ links in its own version, which only sets a variable that nothing reads. */
+static void use_own_assert(LLVMModuleRef module)
+{
+    static const char name[] = "__devicelib_assert_fail";
+    LLVMValueRef theirs = LLVMGetNamedFunction(module, name);
+    if (!theirs || LLVMIsDeclaration(theirs))
+        return;
+    LLVMSetValueName2(theirs, "", 0);
+    LLVMValueRef ours = LLVMAddFunction(module, name, LLVMGlobalGetValueType(theirs));
+    LLVMSetFunctionCallConv(ours, LLVMSPIRFUNCCallConv);
+    LLVMReplaceAllUsesWith(theirs, ours);
+    LLVMDeleteFunction(theirs);
+}
+
+static bool make_portable(LLVMModuleRef module, const struct jet_spirv_job *job, struct jet_bytes *log)
+{
     /* The translator names it after the file. */
     LLVMSetSourceFileName(module, "", 0);
     jet_erase_opaque_types(module);
+    jet_spirv_note_host_access(module);
+    use_own_assert(module);
     jet_spirv_lower_operations(module);
     jet_spirv_bind_builtins(module, job->spirv);
     jet_spirv_relax_arithmetic(module, job);
-    finish_symbols(module, job->option_flags);
-    return verify(module, log) ? module : NULL;
+    finish_symbols(module, flags_for(module, job->option_flags));
+    return verify(module, log);
+}
+
+LLVMModuleRef jet_spirv_compile(LLVMContextRef context, const struct jet_spirv_job *job,
+                                struct jet_bytes *log)
+{
+    LLVMModuleRef module = jet_spirv_translate_most(context, job, log);
+    if (module && make_portable(module, job, log))
+        return module;
+    jet_spirv_is_valid(job->spirv, log);
+    return NULL;
 }

@@ -5,6 +5,10 @@
  */
 #include "compiler/spirv/rewriter.h"
 
+enum {
+    MAX_COMPONENTS = 16,
+};
+
 static const uint32_t no_component = UINT32_MAX;
 
 static uint32_t undefined(struct jet_rewriter *rewriter, uint32_t type)
@@ -59,7 +63,7 @@ static bool rewrite_construction(struct jet_rewriter *rewriter, const uint32_t *
             fill(rewriter, &filling, part);
             continue;
         }
-        for (uint32_t k = 0; k < type[3]; k++)
+        for (uint32_t k = 0; k < jet_min(type[3], MAX_COMPONENTS); k++)
             fill(rewriter, &filling, component_of(rewriter, part, k));
     }
     return operand_count > 0;
@@ -89,10 +93,13 @@ struct path {
 
 static uint32_t type_at(const struct jet_rewriter *rewriter, struct path path)
 {
-    uint32_t type = rewriter->ids[path.aggregate].type;
-    for (uint32_t i = 0; i < path.length; i++)
-        type = rewriter->ids[type]
-                   .definition[2 + (jet_spirv_is_a(rewriter, type, SpvOpTypeStruct) ? path.indices[i] : 0)];
+    uint32_t type = jet_spirv_type_id(rewriter, path.aggregate);
+    for (uint32_t i = 0; i < path.length; i++) {
+        const uint32_t *definition = jet_spirv_definition(rewriter, type);
+        uint64_t place =
+            2 + (uint64_t)(jet_spirv_opcode(definition) == SpvOpTypeStruct ? path.indices[i] : 0);
+        type = place < jet_spirv_length(definition) ? definition[place] : 0;
+    }
     return type;
 }
 

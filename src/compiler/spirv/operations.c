@@ -2,7 +2,9 @@
 #include "compiler/ir/build.h"
 #include "compiler/spirv/steps.h"
 #include "formats/spirv_words.h"
+#include "support/arith.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,17 +37,13 @@ static void append_mangled_type(struct jet_bytes *name, LLVMTypeRef type, bool i
         jet_bytes_printf(name, kind == LLVMHalfTypeKind ? "Dh" : kind == LLVMFloatTypeKind ? "f" : "d");
 }
 
-/* Calls a builtin that takes nothing, or the first two operands of `instruction`, which have its result's
- * type. */
-static LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *builtin, LLVMTypeRef result,
-                                 LLVMValueRef instruction, bool is_signed)
+/* Calls a builtin that takes up to two arguments of its result's type. */
+static LLVMValueRef call_with(LLVMBuilderRef builder, const char *builtin, LLVMTypeRef result,
+                              LLVMValueRef *arguments, unsigned count, bool is_signed)
 {
     struct jet_bytes name = {0};
-    jet_bytes_printf(&name, "_Z%zu%s%s", strlen(builtin), builtin, instruction ? "" : "v");
-    LLVMValueRef arguments[2] = {0};
-    unsigned count = instruction ? 2 : 0;
+    jet_bytes_printf(&name, "_Z%zu%s%s", strlen(builtin), builtin, count ? "" : "v");
     for (unsigned i = 0; i < count; i++) {
-        arguments[i] = LLVMGetOperand(instruction, i);
         if (i > 0 && LLVMGetTypeKind(result) == LLVMVectorTypeKind)
             jet_bytes_printf(&name, "S_");
         else
@@ -58,6 +56,13 @@ static LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *builtin, LL
     return LLVMBuildCall2(builder, type, function, arguments, count, "");
 }
 
+static LLVMValueRef call_on_operands(LLVMBuilderRef builder, const char *builtin, LLVMValueRef instruction,
+                                     bool is_signed)
+{
+    LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
+    return call_with(builder, builtin, LLVMTypeOf(operands[0]), operands, 2, is_signed);
+}
+
 static LLVMValueRef lower_extended(LLVMBuilderRef builder, LLVMValueRef call, SpvOp opcode)
 {
     LLVMValueRef a = LLVMGetOperand(call, 0);
@@ -65,7 +70,7 @@ static LLVMValueRef lower_extended(LLVMBuilderRef builder, LLVMValueRef call, Sp
     LLVMTypeRef type = LLVMTypeOf(a);
     if (opcode == SpvOpUMulExtended || opcode == SpvOpSMulExtended)
         return make_pair(builder, call, LLVMBuildMul(builder, a, b, ""),
-                         call_builtin(builder, "mul_hi", type, call, opcode == SpvOpSMulExtended));
+                         call_on_operands(builder, "mul_hi", call, opcode == SpvOpSMulExtended));
     bool adds = opcode == SpvOpIAddCarry;
     LLVMValueRef low = LLVMBuildBinOp(builder, adds ? LLVMAdd : LLVMSub, a, b, "");
     LLVMValueRef wrapped = LLVMBuildICmp(builder, LLVMIntULT, adds ? low : a, b, "");
@@ -117,7 +122,62 @@ static LLVMValueRef lower_clock(LLVMBuilderRef builder, LLVMValueRef call)
                                                        : "clock_read_device";
     LLVMTypeRef result = LLVMTypeOf(call);
     LLVMTypeRef ticks = LLVMInt64TypeInContext(LLVMGetTypeContext(result));
-    return LLVMBuildBitCast(builder, call_builtin(builder, builtin, ticks, NULL, false), result, "");
+    return LLVMBuildBitCast(builder, call_with(builder, builtin, ticks, NULL, 0, false), result, "");
+}
+
+static const char *group_operation(SpvOp opcode)
+{
+    static const char *const of_core[] = {"add", "add", "min", "min", "min", "max", "max", "max"};
+    /* A bool is an integer of one bit. */
+    static const char *const of_extension[] = {"mul", "mul", "and", "or", "xor", "and", "or", "xor"};
+    return opcode <= SpvOpGroupSMax ? of_core[opcode - SpvOpGroupIAdd]
+                                    : of_extension[opcode - SpvOpGroupIMulKHR];
+}
+
+/* Work-groups have builtins for integers of 32 bits and more. In the high bits, a narrower one keeps the
+ * identity of min and max. */
+static LLVMValueRef combine_scalars(LLVMBuilderRef builder, const char *builtin, LLVMValueRef value,
+                                    SpvOp opcode)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    bool is_signed = opcode != SpvOpGroupUMin && opcode != SpvOpGroupUMax;
+    unsigned bits = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 32;
+    if (bits >= 32)
+        return call_with(builder, builtin, type, &value, 1, is_signed);
+
+    LLVMTypeRef wide = integer_like(type, 32);
+    bool orders = opcode >= SpvOpGroupFMin && opcode <= SpvOpGroupSMax;
+    LLVMValueRef shift = jet_constant(wide, orders ? 32 - bits : 0);
+    LLVMValueRef widened = LLVMBuildShl(builder, LLVMBuildZExt(builder, value, wide, ""), shift, "");
+    LLVMValueRef result = call_with(builder, builtin, wide, &widened, 1, is_signed);
+    return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, result, shift, ""), type, "");
+}
+
+static LLVMValueRef lower_group_arithmetic(LLVMBuilderRef builder, LLVMValueRef call, SpvOp opcode)
+{
+    static const char *const kinds[] = {[SpvGroupOperationReduce] = "reduce",
+                                        [SpvGroupOperationInclusiveScan] = "scan_inclusive",
+                                        [SpvGroupOperationExclusiveScan] = "scan_exclusive"};
+    int64_t scope, kind;
+    if (!jet_constant_value(LLVMGetOperand(call, 0), &scope) ||
+        !jet_constant_value(LLVMGetOperand(call, 1), &kind) || (uint64_t)kind >= JET_COUNT(kinds) ||
+        (scope != SpvScopeWorkgroup && scope != SpvScopeSubgroup))
+        return NULL;
+    char builtin[64];
+    snprintf(builtin, sizeof builtin, "%s_%s_%s",
+             scope == SpvScopeWorkgroup ? "work_group" : "sub_group_non_uniform", kinds[kind],
+             group_operation(opcode));
+
+    LLVMValueRef value = LLVMGetOperand(call, 2);
+    if (!jet_is_kind(value, LLVMVectorTypeKind))
+        return combine_scalars(builder, builtin, value, opcode);
+    for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(value)); i++) {
+        LLVMValueRef index = jet_constant(LLVMTypeOf(LLVMGetOperand(call, 0)), i);
+        LLVMValueRef part = LLVMBuildExtractElement(builder, value, index, "");
+        value = LLVMBuildInsertElement(builder, value, combine_scalars(builder, builtin, part, opcode), index,
+                                       "");
+    }
+    return value;
 }
 
 static LLVMValueRef lower_stand_in(LLVMBuilderRef builder, LLVMValueRef call, SpvOp opcode)
@@ -137,6 +197,9 @@ static LLVMValueRef lower_stand_in(LLVMBuilderRef builder, LLVMValueRef call, Sp
     case SpvOpSUDot:
     case SpvOpSUDotAccSat:
         return lower_dot(builder, call, true, false);
+    case SpvOpGroupIAdd ... SpvOpGroupSMax:
+    case SpvOpGroupIMulKHR ... SpvOpGroupLogicalXorKHR:
+        return lower_group_arithmetic(builder, call, opcode);
     case SpvOpReadClockKHR:
         return lower_clock(builder, call);
     case SpvOpSizeOf: {
@@ -154,7 +217,7 @@ static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     /* It would become a call of the C library, once for each lane. */
     if (jet_opcode(instruction) == LLVMFRem)
-        return call_builtin(builder, "fmod", LLVMTypeOf(instruction), instruction, true);
+        return call_on_operands(builder, "fmod", instruction, true);
     LLVMValueRef callee = jet_callee(instruction);
     const char *name = callee && LLVMIsDeclaration(callee) ? jet_symbol_name(callee) : "";
     if (strncmp(name, JET_STAND_IN_PREFIX, strlen(JET_STAND_IN_PREFIX)) != 0)

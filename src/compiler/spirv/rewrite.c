@@ -5,44 +5,42 @@
  *
  *     %r = OpIAddCarry %pair %a %b    =>    %r = OpFunctionCall %pair %"jet.spirv.149.r" %a %b
  *
- * Needs:  a valid module.
+ * Needs:  a module that has passed the survey. What makes no sense is left for the translator to refuse.
  * Leaves: one that the translator reads, though it may repeat types and have decorations out of place.
  */
-#include "compiler/spirv/repair.h"
+#include "compiler/frontend/untranslated.h"
 #include "compiler/spirv/rewriter.h"
-#include "compiler/spirv/steps.h"
 
-#include <spirv-tools/libspirv.h>
 #include <spirv/unified1/OpenCL.std.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     MAX_STAND_IN_OPERANDS = 3,
-    NAME_WORDS = 8,
 };
 
-static spv_result_t survey(void *user, const spv_parsed_instruction_t *instruction)
+uint32_t *jet_spirv_copy(struct jet_bytes *section, const uint32_t *instruction)
 {
-    struct jet_rewriter *rewriter = user;
-    rewriter->in_functions |= instruction->opcode == SpvOpFunction;
-    if (instruction->opcode == SpvOpLabel)
-        rewriter->label = instruction->result_id;
-    if (instruction->opcode == SpvOpSwitch)
-        rewriter->ids[rewriter->label].final_switch = instruction->words;
-    if (instruction->result_id) {
-        rewriter->ids[instruction->result_id].definition = instruction->words;
-        rewriter->ids[instruction->result_id].type = instruction->type_id;
-    }
-    for (unsigned i = 0; rewriter->in_functions && i < instruction->num_operands; i++) {
-        if (instruction->operands[i].type != SPV_OPERAND_TYPE_ID)
-            continue;
-        struct jet_spirv_id *used = &rewriter->ids[instruction->words[instruction->operands[i].offset]];
-        used->uses++;
-        used->reads += instruction->opcode == SpvOpLoad || instruction->opcode == SpvOpImage;
-    }
-    return SPV_SUCCESS;
+    size_t size = jet_spirv_length(instruction) * sizeof *instruction;
+    uint32_t *place = jet_bytes_extend(section, size);
+    if (!place)
+        abort();
+    return memcpy(place, instruction, size);
+}
+
+void jet_spirv_link(struct jet_rewriter *rewriter, uint32_t id, SpvLinkageType type, const char *format, ...)
+{
+    struct jet_bytes operands = {0};
+    jet_bytes_append(&operands, (uint32_t[]){id, SpvDecorationLinkageAttributes}, 2 * sizeof id);
+    va_list arguments;
+    va_start(arguments, format);
+    jet_bytes_vprintf(&operands, format, arguments);
+    va_end(arguments);
+    jet_bytes_append(&operands, &(uint32_t){0}, sizeof id - operands.size % sizeof id);
+    jet_bytes_append(&operands, &(uint32_t){type}, sizeof id);
+    jet_spirv_emit(&rewriter->globals, SpvOpDecorate, (const uint32_t *)operands.data,
+                   operands.size / sizeof id);
+    jet_bytes_free(&operands);
 }
 
 struct operands {
@@ -51,19 +49,11 @@ struct operands {
     uint32_t types[MAX_STAND_IN_OPERANDS];
 };
 
-static void call_stand_in(struct jet_rewriter *rewriter, SpvOp opcode, uint32_t type, uint32_t result,
-                          struct operands operands)
+/* The caller gives it a name. */
+static uint32_t declare_import(struct jet_rewriter *rewriter, uint32_t type, struct operands operands)
 {
     uint32_t function = rewriter->next_id++;
     uint32_t function_type = rewriter->next_id++;
-
-    uint32_t linkage[2 + NAME_WORDS + 1] = {function, SpvDecorationLinkageAttributes};
-    int length = snprintf((char *)&linkage[2], NAME_WORDS * sizeof *linkage, JET_STAND_IN_PREFIX "%u.%u",
-                          opcode, result);
-    size_t after_name = 2 + ((size_t)length / sizeof *linkage) + 1;
-    linkage[after_name] = SpvLinkageTypeImport;
-    jet_spirv_emit(&rewriter->globals, SpvOpDecorate, linkage, after_name + 1);
-
     uint32_t signature[2 + MAX_STAND_IN_OPERANDS] = {function_type, type};
     memcpy(&signature[2], operands.types, sizeof operands.types);
     jet_spirv_emit(&rewriter->globals, SpvOpTypeFunction, signature, 2 + operands.count);
@@ -74,7 +64,14 @@ static void call_stand_in(struct jet_rewriter *rewriter, SpvOp opcode, uint32_t 
         JET_EMIT(&rewriter->stand_ins, SpvOpFunctionParameter, operands.types[i], parameter);
     }
     jet_spirv_emit(&rewriter->stand_ins, SpvOpFunctionEnd, NULL, 0);
+    return function;
+}
 
+static void call_stand_in(struct jet_rewriter *rewriter, SpvOp opcode, uint32_t type, uint32_t result,
+                          struct operands operands)
+{
+    uint32_t function = declare_import(rewriter, type, operands);
+    jet_spirv_link(rewriter, function, SpvLinkageTypeImport, JET_STAND_IN_PREFIX "%u.%u", opcode, result);
     uint32_t call[3 + MAX_STAND_IN_OPERANDS] = {type, result, function};
     memcpy(&call[3], operands.values, sizeof operands.values);
     jet_spirv_emit(&rewriter->functions, SpvOpFunctionCall, call, 3 + operands.count);
@@ -86,9 +83,21 @@ static bool stand_in(struct jet_rewriter *rewriter, const uint32_t *instruction,
     struct operands operands = {.count = count};
     for (size_t i = 0; i < count; i++) {
         operands.values[i] = instruction[3 + i];
-        operands.types[i] = rewriter->ids[instruction[3 + i]].type;
+        operands.types[i] = jet_spirv_type_id(rewriter, instruction[3 + i]);
     }
     call_stand_in(rewriter, jet_spirv_opcode(instruction), instruction[1], instruction[2], operands);
+    return true;
+}
+
+/* The stand-in takes the scope, the kind of scan and the value. */
+static bool rewrite_group_arithmetic(struct jet_rewriter *rewriter, const uint32_t *instruction)
+{
+    uint32_t number = jet_spirv_type_id(rewriter, instruction[3]);
+    uint32_t kind = rewriter->next_id++;
+    JET_EMIT(&rewriter->globals, SpvOpConstant, number, kind, instruction[4]);
+    call_stand_in(
+        rewriter, jet_spirv_opcode(instruction), instruction[1], instruction[2],
+        (struct operands){3, {instruction[3], kind, instruction[5]}, {number, number, instruction[1]}});
     return true;
 }
 
@@ -123,7 +132,7 @@ static bool rewrite_copy(struct jet_rewriter *rewriter, const uint32_t *instruct
 /* LLVM wants a count as wide as the value. */
 static bool rewrite_shift(struct jet_rewriter *rewriter, const uint32_t *instruction)
 {
-    if (rewriter->ids[instruction[4]].type == instruction[1])
+    if (jet_spirv_type_id(rewriter, instruction[4]) == instruction[1])
         return false;
     uint32_t count = rewriter->next_id++;
     JET_EMIT(&rewriter->functions, SpvOpUConvert, instruction[1], count, instruction[4]);
@@ -137,7 +146,7 @@ static bool rewrite_barrier(struct jet_rewriter *rewriter, const uint32_t *instr
     if (jet_spirv_is_a(rewriter, instruction[2], SpvOpConstant) &&
         jet_spirv_is_a(rewriter, instruction[3], SpvOpConstant))
         return false;
-    uint32_t type = rewriter->ids[instruction[3]].type;
+    uint32_t type = jet_spirv_type_id(rewriter, instruction[3]);
     uint32_t scope = rewriter->next_id++;
     uint32_t semantics = rewriter->next_id++;
     JET_EMIT(&rewriter->globals, SpvOpConstant, type, scope, SpvScopeCrossDevice);
@@ -150,19 +159,20 @@ static bool rewrite_barrier(struct jet_rewriter *rewriter, const uint32_t *instr
 
 static bool is_only_read(const struct jet_rewriter *rewriter, uint32_t id)
 {
-    return rewriter->ids[id].uses == rewriter->ids[id].reads;
+    const struct jet_spirv_id *found = jet_spirv_find(rewriter->survey, id);
+    return found->uses == found->reads;
 }
 
-/* If `id` points to a component of a built-in variable and is only loaded from, the id of the index; or 0. */
+/* If `id` points to a component of a built-in variable, the id of the index; or 0. */
 static uint32_t built_in_component(const struct jet_rewriter *rewriter, uint32_t id)
 {
-    const uint32_t *chain = rewriter->ids[id].definition;
+    const uint32_t *chain = jet_spirv_definition(rewriter, id);
     bool is_plain = jet_spirv_is_a(rewriter, id, SpvOpAccessChain) ||
                     jet_spirv_is_a(rewriter, id, SpvOpInBoundsAccessChain);
     bool has_element = jet_spirv_is_a(rewriter, id, SpvOpPtrAccessChain) ||
                        jet_spirv_is_a(rewriter, id, SpvOpInBoundsPtrAccessChain);
     if ((!is_plain && !has_element) || jet_spirv_length(chain) != 5U + has_element ||
-        !jet_spirv_is_a(rewriter, chain[3], SpvOpVariable) || !is_only_read(rewriter, id))
+        !jet_spirv_is_a(rewriter, chain[3], SpvOpVariable))
         return 0;
     const uint32_t *pointer = jet_spirv_type_of(rewriter, chain[3]);
     bool is_built_in =
@@ -170,25 +180,17 @@ static uint32_t built_in_component(const struct jet_rewriter *rewriter, uint32_t
     return is_built_in ? chain[4 + has_element] : 0;
 }
 
-/* The translator would take a variable index for 0. So the chain loads the vector, and its loads pick from
- * that.
- */
-static bool rewrite_chain(struct jet_rewriter *rewriter, const uint32_t *instruction)
-{
-    if (!built_in_component(rewriter, instruction[2]))
-        return false;
-    JET_EMIT(&rewriter->functions, SpvOpLoad, jet_spirv_type_of(rewriter, instruction[3])[3], instruction[2],
-             instruction[3]);
-    return true;
-}
-
+/* The translator would take a variable index for 0. So a load takes the whole vector, and picks from that. */
 static bool rewrite_load(struct jet_rewriter *rewriter, const uint32_t *instruction)
 {
     uint32_t index = built_in_component(rewriter, instruction[3]);
-    if (index)
-        JET_EMIT(&rewriter->functions, SpvOpVectorExtractDynamic, instruction[1], instruction[2],
-                 instruction[3], index);
-    return index;
+    if (!index)
+        return false;
+    uint32_t variable = jet_spirv_definition(rewriter, instruction[3])[3];
+    uint32_t vector = rewriter->next_id++;
+    JET_EMIT(&rewriter->functions, SpvOpLoad, jet_spirv_type_of(rewriter, variable)[3], vector, variable);
+    JET_EMIT(&rewriter->functions, SpvOpVectorExtractDynamic, instruction[1], instruction[2], vector, index);
+    return true;
 }
 
 /* Defines the result of `instruction` as the image that was given to the OpSampledImage `sampled`. */
@@ -196,8 +198,21 @@ static bool take_image(struct jet_rewriter *rewriter, const uint32_t *instructio
 {
     if (!jet_spirv_is_a(rewriter, sampled, SpvOpSampledImage))
         return false;
-    uint32_t image = rewriter->ids[sampled].definition[3];
-    JET_EMIT(&rewriter->functions, SpvOpCopyObject, rewriter->ids[image].type, instruction[2], image);
+    uint32_t image = jet_spirv_definition(rewriter, sampled)[3];
+    JET_EMIT(&rewriter->functions, SpvOpCopyObject, jet_spirv_type_id(rewriter, image), instruction[2],
+             image);
+    return true;
+}
+
+/* Release 15 has no null of a scalar type. */
+static bool rewrite_null(struct jet_rewriter *rewriter, const uint32_t *instruction)
+{
+    const uint32_t *type = jet_spirv_definition(rewriter, instruction[1]);
+    bool is_bool = jet_spirv_opcode(type) == SpvOpTypeBool;
+    if (!is_bool && jet_spirv_opcode(type) != SpvOpTypeInt && jet_spirv_opcode(type) != SpvOpTypeFloat)
+        return false;
+    jet_spirv_emit(&rewriter->head, is_bool ? SpvOpConstantFalse : SpvOpConstant,
+                   (uint32_t[]){instruction[1], instruction[2], 0, 0}, is_bool ? 2 : 3 + (type[2] > 32));
     return true;
 }
 
@@ -213,7 +228,7 @@ static bool rewrite_mode(struct jet_rewriter *rewriter, const uint32_t *instruct
         if (!jet_spirv_is_a(rewriter, size, SpvOpConstant) &&
             !jet_spirv_is_a(rewriter, size, SpvOpSpecConstant))
             return false;
-        sizes[i] = rewriter->ids[size].definition[3];
+        sizes[i] = jet_spirv_definition(rewriter, size)[3];
     }
     JET_EMIT(&rewriter->head, SpvOpExecutionMode, instruction[1],
              mode == SpvExecutionModeLocalSizeId ? SpvExecutionModeLocalSize : SpvExecutionModeLocalSizeHint,
@@ -226,7 +241,7 @@ static bool rewrite_extended(struct jet_rewriter *rewriter, const uint32_t *inst
 {
     bool is_max = instruction[4] == OpenCLstd_FMax_common;
     if ((!is_max && instruction[4] != OpenCLstd_FMin_common) ||
-        strcmp((const char *)&rewriter->ids[instruction[3]].definition[2], "OpenCL.std") != 0)
+        strcmp((const char *)&jet_spirv_definition(rewriter, instruction[3])[2], "OpenCL.std") != 0)
         return false;
     jet_spirv_copy(&rewriter->functions, instruction)[4] = is_max ? OpenCLstd_Fmax : OpenCLstd_Fmin;
     return true;
@@ -243,7 +258,7 @@ static bool rewrite_branch(struct jet_rewriter *rewriter, const uint32_t *instru
 
 static unsigned count_edges(const struct jet_rewriter *rewriter, uint32_t from, uint32_t to)
 {
-    const uint32_t *branch = rewriter->ids[from].final_switch;
+    const uint32_t *branch = jet_spirv_find(rewriter->survey, from)->final_switch;
     if (!branch)
         return 1;
     unsigned count = 0;
@@ -253,12 +268,22 @@ static unsigned count_edges(const struct jet_rewriter *rewriter, uint32_t from, 
     return count;
 }
 
-/* LLVM wants an entry for each edge, and a switch may have several to one block. */
+static bool repeats_predecessor(const uint32_t *phi, uint32_t at)
+{
+    for (uint32_t earlier = 3; earlier < at; earlier += 2)
+        if (phi[earlier + 1] == phi[at + 1])
+            return true;
+    return false;
+}
+
+/* LLVM wants an entry for each edge, and a switch may have several to one block. Some producers list all. */
 static bool rewrite_phi(struct jet_rewriter *rewriter, const uint32_t *instruction)
 {
     struct jet_bytes operands = {0};
     jet_bytes_append(&operands, &instruction[1], 2 * sizeof *instruction);
     for (uint32_t at = 3; at < jet_spirv_length(instruction); at += 2) {
+        if (repeats_predecessor(instruction, at))
+            continue;
         for (unsigned edges = count_edges(rewriter, instruction[at + 1], rewriter->label); edges > 0; edges--)
             jet_bytes_append(&operands, &instruction[at], 2 * sizeof *instruction);
     }
@@ -270,31 +295,14 @@ static bool rewrite_phi(struct jet_rewriter *rewriter, const uint32_t *instructi
     return fits;
 }
 
-/* These two have no instruction of their own that reaches the translator, which may not know them. */
-static bool is_spared_extension(const char *name)
-{
-    return strcmp(name, "SPV_KHR_shader_clock") == 0 ||
-           strcmp(name, "SPV_EXT_shader_atomic_float16_add") == 0;
-}
-
 /* False if the instruction is to be kept as it is. */
 static bool rewrite(struct jet_rewriter *rewriter, const uint32_t *instruction)
 {
     switch (jet_spirv_opcode(instruction)) {
-    case SpvOpExtension:
-        return is_spared_extension((const char *)&instruction[1]);
-    case SpvOpCapability:
-        return instruction[1] == SpvCapabilityShaderClockKHR ||
-               instruction[1] == SpvCapabilityAtomicFloat16AddEXT;
-    /* Annotations for tools, which would become calls and variables. */
-    case SpvOpDecorate:
-    case SpvOpDecorateString:
-        return instruction[2] == SpvDecorationUserSemantic;
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-        return instruction[3] == SpvDecorationUserSemantic;
     case SpvOpExecutionModeId:
         return rewrite_mode(rewriter, instruction);
+    case SpvOpConstantNull:
+        return rewrite_null(rewriter, instruction);
     case SpvOpReadClockKHR:
         return stand_in(rewriter, instruction, 1);
     case SpvOpIAddCarry:
@@ -309,6 +317,13 @@ static bool rewrite(struct jet_rewriter *rewriter, const uint32_t *instruction)
     case SpvOpUDotAccSat:
     case SpvOpSUDotAccSat:
         return stand_in(rewriter, instruction, 3);
+    case SpvOpGroupIAdd ... SpvOpGroupSMax:
+    case SpvOpGroupIMulKHR ... SpvOpGroupLogicalXorKHR:
+        return rewrite_group_arithmetic(rewriter, instruction);
+    /* Producers still write it in SPIR-V 1.4, which dropped it. */
+    case SpvOpAtomicCompareExchangeWeak:
+        jet_spirv_set_opcode(jet_spirv_copy(&rewriter->functions, instruction), SpvOpAtomicCompareExchange);
+        return true;
     case SpvOpSizeOf:
         return measure_pointee(rewriter, instruction[1], instruction[2], instruction[3]);
     case SpvOpCopyMemory:
@@ -323,16 +338,13 @@ static bool rewrite(struct jet_rewriter *rewriter, const uint32_t *instruction)
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
-        return rewrite_chain(rewriter, instruction);
+        return built_in_component(rewriter, instruction[2]) && is_only_read(rewriter, instruction[2]);
     case SpvOpLoad:
         return rewrite_load(rewriter, instruction);
     case SpvOpSampledImage:
         return is_only_read(rewriter, instruction[2]) && take_image(rewriter, instruction, instruction[2]);
     case SpvOpImage:
         return take_image(rewriter, instruction, instruction[3]);
-    case SpvOpLabel:
-        rewriter->label = instruction[1];
-        return false;
     case SpvOpPhi:
         return rewrite_phi(rewriter, instruction);
     case SpvOpExtInst:
@@ -344,50 +356,61 @@ static bool rewrite(struct jet_rewriter *rewriter, const uint32_t *instruction)
     }
 }
 
-static void rewrite_module(struct jet_rewriter *rewriter, const struct jet_bytes *words,
-                           struct jet_bytes *rewritten)
+static void write_stub(struct jet_rewriter *rewriter)
+{
+    uint32_t nothing = rewriter->next_id++;
+    JET_EMIT(&rewriter->globals, SpvOpTypeVoid, nothing);
+    if (!rewriter->untranslated) {
+        rewriter->untranslated = declare_import(rewriter, nothing, (struct operands){0});
+        jet_spirv_link(rewriter, rewriter->untranslated, SpvLinkageTypeImport, JET_UNTRANSLATED);
+    }
+    uint32_t call = rewriter->next_id++;
+    JET_EMIT(&rewriter->functions, SpvOpLabel, rewriter->label);
+    JET_EMIT(&rewriter->functions, SpvOpFunctionCall, nothing, call, rewriter->untranslated);
+    jet_spirv_emit(&rewriter->functions, SpvOpUnreachable, NULL, 0);
+}
+
+static void fill_sections(struct jet_rewriter *rewriter)
 {
     struct jet_bytes *section = &rewriter->head;
-    JET_EACH_SPIRV_INSTRUCTION (instruction, words) {
-        if (jet_spirv_opcode(instruction) == SpvOpFunction)
+    bool in_stub = false;
+    JET_EACH_SPIRV_INSTRUCTION (instruction, &rewriter->survey->words) {
+        SpvOp opcode = jet_spirv_opcode(instruction);
+        if (opcode == SpvOpFunction)
             section = &rewriter->functions;
-        if (!rewrite(rewriter, instruction))
+        in_stub &= opcode != SpvOpFunctionEnd;
+        if (opcode == SpvOpLabel && !in_stub) {
+            rewriter->label = instruction[1];
+            in_stub = jet_spirv_is_stubbed(rewriter->choice,
+                                           jet_spirv_find(rewriter->survey, instruction[1])->body);
+            if (in_stub)
+                write_stub(rewriter);
+        }
+        if (!in_stub && !jet_spirv_rewrite_annotation(rewriter, instruction) &&
+            !rewrite(rewriter, instruction))
             jet_spirv_copy(section, instruction);
-    }
-
-    uint32_t header[JET_SPIRV_HEADER_WORDS];
-    memcpy(header, words->data, sizeof header);
-    header[JET_SPIRV_BOUND_WORD] = rewriter->next_id;
-    jet_bytes_append(rewritten, header, sizeof header);
-    struct jet_bytes *sections[] = {&rewriter->head, &rewriter->globals, &rewriter->stand_ins,
-                                    &rewriter->functions};
-    for (size_t i = 0; i < JET_COUNT(sections); i++) {
-        jet_bytes_append(rewritten, sections[i]->data, sections[i]->size);
-        rewritten->out_of_memory |= sections[i]->out_of_memory;
-        jet_bytes_free(sections[i]);
     }
 }
 
-bool jet_spirv_rewrite(struct jet_blob spirv, struct jet_bytes *rewritten, struct jet_bytes *log)
+void jet_spirv_rewrite(const struct jet_spirv_survey *survey, const struct jet_spirv_choice *choice,
+                       struct jet_bytes *rewritten)
 {
-    struct jet_bytes words = {0};
-    if (!jet_spirv_repair(spirv, &words))
-        abort();
-    const uint32_t *header = (const uint32_t *)words.data;
-    struct jet_rewriter rewriter = {
-        .ids = calloc(header[JET_SPIRV_BOUND_WORD], sizeof(struct jet_spirv_id)),
-        .next_id = header[JET_SPIRV_BOUND_WORD],
-        .version = header[JET_SPIRV_VERSION_WORD],
-    };
-    spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
-    bool surveyed = rewriter.ids && spvBinaryParse(tools, &rewriter, header, words.size / sizeof *header,
-                                                   NULL, survey, NULL) == SPV_SUCCESS;
-    if (surveyed)
-        rewrite_module(&rewriter, &words, rewritten);
-    else
-        jet_bytes_printf(log, "error: cannot parse the SPIR-V\n");
-    spvContextDestroy(tools);
-    free(rewriter.ids);
-    jet_bytes_free(&words);
-    return surveyed && !rewritten->out_of_memory;
+    uint32_t header[JET_SPIRV_HEADER_WORDS];
+    memcpy(header, survey->words.data, sizeof header);
+    struct jet_rewriter rewriter = {.survey = survey,
+                                    .choice = choice,
+                                    .next_id = survey->bound,
+                                    .version = header[JET_SPIRV_VERSION_WORD]};
+    fill_sections(&rewriter);
+
+    header[JET_SPIRV_BOUND_WORD] = rewriter.next_id;
+    jet_bytes_append(rewritten, header, sizeof header);
+    struct jet_bytes *sections[] = {&rewriter.head, &rewriter.globals, &rewriter.stand_ins,
+                                    &rewriter.functions};
+    for (size_t i = 0; i < JET_COUNT(sections); i++) {
+        jet_bytes_append(rewritten, sections[i]->data, sections[i]->size);
+        if (rewritten->out_of_memory || sections[i]->out_of_memory)
+            abort();
+        jet_bytes_free(sections[i]);
+    }
 }

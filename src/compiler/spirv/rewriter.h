@@ -1,6 +1,7 @@
 /* What the parts of jet_spirv_rewrite share. */
 #pragma once
 
+#include "compiler/spirv/rewrite.h"
 #include "formats/spirv_words.h"
 #include "support/arith.h"
 
@@ -8,17 +9,28 @@ struct jet_spirv_id {
     const uint32_t *definition;
     const uint32_t *final_switch; /* of a label, if its block ends in one */
     uint32_t type;
-    /* Counted within functions: all uses, and those by an OpLoad or an OpImage. */
+    uint32_t body; /* that holds it, counted from 1; or 0 */
+    /* Counted within functions: all uses at least, and those by an OpLoad or an OpImage. */
     uint32_t uses;
     uint32_t reads;
 };
 
+struct jet_spirv_survey {
+    struct jet_bytes words;
+    struct jet_spirv_id *ids;
+    uint32_t bound;
+    uint32_t body_count;
+    uint32_t kernel_count;
+    bool has_debug_information;
+};
+
 struct jet_rewriter {
-    struct jet_spirv_id *ids; /* of the old module only */
+    const struct jet_spirv_survey *survey;
+    const struct jet_spirv_choice *choice;
     uint32_t next_id;
     uint32_t version;
-    uint32_t label; /* of the block at hand */
-    bool in_functions;
+    uint32_t label;        /* of the block at hand */
+    uint32_t untranslated; /* the import that stubs call, once there is one */
     /* The new module is these, in order. */
     struct jet_bytes head;
     struct jet_bytes globals;
@@ -38,16 +50,40 @@ static inline void jet_spirv_emit(struct jet_bytes *section, SpvOp opcode, const
     jet_spirv_emit(section, opcode, (const uint32_t[]){__VA_ARGS__},                                         \
                    JET_COUNT(((const uint32_t[]){__VA_ARGS__})))
 
+/* Returns the copy. */
+uint32_t *jet_spirv_copy(struct jet_bytes *section, const uint32_t *instruction);
+
+/* Of the old module. An id that it does not define has a definition of zeros. */
+const struct jet_spirv_id *jet_spirv_find(const struct jet_spirv_survey *survey, uint32_t id);
+
+static inline const uint32_t *jet_spirv_definition(const struct jet_rewriter *rewriter, uint32_t id)
+{
+    return jet_spirv_find(rewriter->survey, id)->definition;
+}
+
+static inline uint32_t jet_spirv_type_id(const struct jet_rewriter *rewriter, uint32_t id)
+{
+    return jet_spirv_find(rewriter->survey, id)->type;
+}
+
 static inline bool jet_spirv_is_a(const struct jet_rewriter *rewriter, uint32_t id, SpvOp opcode)
 {
-    return rewriter->ids[id].definition && jet_spirv_opcode(rewriter->ids[id].definition) == opcode;
+    return jet_spirv_opcode(jet_spirv_definition(rewriter, id)) == opcode;
 }
 
 /* The instruction that defines the value's type. */
 static inline const uint32_t *jet_spirv_type_of(const struct jet_rewriter *rewriter, uint32_t id)
 {
-    return rewriter->ids[rewriter->ids[id].type].definition;
+    return jet_spirv_definition(rewriter, jet_spirv_type_id(rewriter, id));
 }
 
-/* False if the instruction is to be kept as it is. */
+/* Whether the instruction imports a set of debug instructions. */
+bool jet_spirv_imports_debug_set(const uint32_t *instruction);
+
+/* Decorates `id`. The name is the formatted text. */
+__attribute__((format(printf, 4, 5))) void jet_spirv_link(struct jet_rewriter *rewriter, uint32_t id,
+                                                          SpvLinkageType type, const char *format, ...);
+
+/* These give false if the instruction is to be kept as it is. */
 bool jet_spirv_rewrite_composite(struct jet_rewriter *rewriter, const uint32_t *instruction);
+bool jet_spirv_rewrite_annotation(struct jet_rewriter *rewriter, const uint32_t *instruction);

@@ -6,16 +6,17 @@
 
 #include <llvm-c/Types.h>
 
-/* `spirv` has passed jet_spirv_check. */
-bool jet_spirv_validate(struct jet_blob spirv, struct jet_bytes *log);
-
 struct jet_spirv_job {
-    struct jet_blob spirv;  /* valid */
+    struct jet_blob spirv;  /* has passed jet_spirv_check */
     const char *translator; /* its path */
     unsigned seconds;       /* how long it may take */
     unsigned option_flags;
     bool is_whole_program;
+    bool is_trial; /* the same module is likely to come again */
 };
+
+/* Whether the module is valid or, failing that, translates all the same. */
+bool jet_spirv_is_usable(const struct jet_spirv_job *job, struct jet_bytes *log);
 
 LLVMModuleRef jet_spirv_compile(LLVMContextRef context, const struct jet_spirv_job *job,
                                 struct jet_bytes *log);

@@ -1,5 +1,6 @@
 /* Runs llvm-spirv, whose input and outputs are files in memory, and reads its bitcode. */
 #include "compiler/spirv/steps.h"
+#include "formats/digest.h"
 
 #include <errno.h>
 #include <llvm-c/BitReader.h>
@@ -37,7 +38,7 @@ static _Noreturn void become_translator(const struct jet_spirv_job *job, const i
 
 static void report_failure(const struct jet_spirv_job *job, int status, int messages, struct jet_bytes *log)
 {
-    jet_bytes_printf(log, "error: %s cannot translate the SPIR-V", job->translator);
+    jet_bytes_printf(log, "%s cannot translate the SPIR-V", job->translator);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         jet_bytes_printf(log, " within the limit of %u s", job->seconds);
     else if (WIFSIGNALED(status))
@@ -61,7 +62,7 @@ static bool run(const struct jet_spirv_job *job, const struct jet_bytes *words,
         become_translator(job, streams);
     int status;
     if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) {
-        jet_bytes_printf(log, "error: cannot start %s: %s\n", job->translator, strerrordesc_np(errno));
+        jet_bytes_printf(log, "cannot start %s: %s\n", job->translator, strerrordesc_np(errno));
         return false;
     }
     if (status != 0)
@@ -69,32 +70,44 @@ static bool run(const struct jet_spirv_job *job, const struct jet_bytes *words,
     return status == 0;
 }
 
-static LLVMModuleRef read_bitcode(LLVMContextRef context, int file)
+/* NULL on failure. */
+static LLVMMemoryBufferRef make_bitcode(const struct jet_spirv_job *job, const struct jet_bytes *words,
+                                        struct jet_bytes *log)
 {
+    int streams[STREAM_COUNT];
+    for (int i = 0; i < STREAM_COUNT; i++)
+        streams[i] = memfd_create("llvm-spirv", MFD_CLOEXEC);
     char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    LLVMMemoryBufferRef bitcode;
+    snprintf(path, sizeof path, "/proc/self/fd/%d", streams[STDOUT_FILENO]);
+    LLVMMemoryBufferRef bitcode = NULL;
     char *message = NULL;
-    LLVMModuleRef module = NULL;
-    if (!LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &message)) {
-        LLVMParseBitcodeInContext2(context, bitcode, &module);
-        LLVMDisposeMemoryBuffer(bitcode);
-    }
+    if (run(job, words, streams, log) && LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &message))
+        jet_bytes_printf(log, "cannot read the output of %s: %s\n", job->translator, message);
     LLVMDisposeMessage(message);
-    return module;
+    for (int i = 0; i < STREAM_COUNT; i++)
+        close(streams[i]);
+    return bitcode;
 }
 
 LLVMModuleRef jet_spirv_translate(LLVMContextRef context, const struct jet_spirv_job *job,
                                   const struct jet_bytes *words, struct jet_bytes *log)
 {
-    int streams[STREAM_COUNT];
-    for (int i = 0; i < STREAM_COUNT; i++)
-        streams[i] = memfd_create("llvm-spirv", MFD_CLOEXEC);
-    bool translated = run(job, words, streams, log);
-    LLVMModuleRef module = translated ? read_bitcode(context, streams[STDOUT_FILENO]) : NULL;
-    if (translated && !module)
-        jet_bytes_printf(log, "error: cannot read the output of %s\n", job->translator);
-    for (int i = 0; i < STREAM_COUNT; i++)
-        close(streams[i]);
+    /* Kept from a trial for the build that follows it. Requests come one at a time. */
+    static LLVMMemoryBufferRef bitcode;
+    static struct jet_digest source;
+
+    struct jet_digest digest = jet_digest_of(words->data, words->size);
+    if (!bitcode || !jet_digest_equal(digest, source)) {
+        LLVMDisposeMemoryBuffer(bitcode);
+        bitcode = make_bitcode(job, words, log);
+        source = digest;
+    }
+    LLVMModuleRef module = NULL;
+    if (bitcode && LLVMParseBitcodeInContext2(context, bitcode, &module))
+        jet_bytes_printf(log, "cannot read the output of %s\n", job->translator);
+    if (!module || !job->is_trial) {
+        LLVMDisposeMemoryBuffer(bitcode);
+        bitcode = NULL;
+    }
     return module;
 }

@@ -111,6 +111,7 @@ static const struct jet_device_ops cpu_ops = {
     .load_program = jet_cpu_load_program,
     .unload_program = jet_cpu_unload_program,
     .find_kernel = jet_cpu_find_kernel,
+    .list_variables = jet_cpu_list_variables,
     .choose_group_size = jet_choose_group_size,
     .launch_size = sizeof(struct jet_cpu_launch),
     .local_argument_gap = JET_SCRATCH_PADDING,

@@ -2,6 +2,7 @@
 
 #include "abi/check.h"
 #include "abi/deadline.h"
+#include "devices/cpu/assertion.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -44,7 +45,8 @@ COMPILER_HELPERS(DECLARE_HELPER)
 static const struct {
     const char *name;
     any_function function;
-} imports[] = {{"__jet_clock_ns", (any_function)jet_clock_ns},
+} imports[] = {{"__jet_assertion_failed", (any_function)jet_cpu_assertion_failed},
+               {"__jet_clock_ns", (any_function)jet_clock_ns},
                {"__jet_printf", (any_function)jet_cpu_printf},
                IMPORT(jet_checked_access),
                IMPORT(jet_checked_race),

@@ -18,13 +18,21 @@ static const char *const spirv_extensions[] = {
     "SPV_EXT_shader_atomic_float16_add",
     "SPV_EXT_shader_atomic_float_add",
     "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_INTEL_fp_fast_math_mode",
+    "SPV_INTEL_global_variable_host_access",
     "SPV_INTEL_subgroups",
     "SPV_KHR_bit_instructions",
+    "SPV_KHR_expect_assume",
     "SPV_KHR_integer_dot_product",
     "SPV_KHR_linkonce_odr",
     "SPV_KHR_no_integer_wrap_decoration",
     "SPV_KHR_shader_clock",
     "SPV_KHR_subgroup_rotate",
+    "SPV_KHR_uniform_group_instructions",
+};
+
+enum {
+    GLOBAL_VARIABLE_HOST_ACCESS = 6187, /* newer than Debian's header */
 };
 
 static const cl_uint spirv_capabilities[] = {
@@ -39,10 +47,13 @@ static const cl_uint spirv_capabilities[] = {
     SpvCapabilityDotProduct,
     SpvCapabilityDotProductInput4x8Bit,
     SpvCapabilityDotProductInput4x8BitPacked,
+    SpvCapabilityExpectAssumeKHR,
+    SpvCapabilityFPFastMathModeINTEL,
     SpvCapabilityFloat16,
     SpvCapabilityFloat16Buffer,
     SpvCapabilityFloat64,
     SpvCapabilityGenericPointer,
+    GLOBAL_VARIABLE_HOST_ACCESS,
     SpvCapabilityGroupNonUniform,
     SpvCapabilityGroupNonUniformArithmetic,
     SpvCapabilityGroupNonUniformBallot,
@@ -51,6 +62,7 @@ static const cl_uint spirv_capabilities[] = {
     SpvCapabilityGroupNonUniformShuffle,
     SpvCapabilityGroupNonUniformShuffleRelative,
     SpvCapabilityGroupNonUniformVote,
+    SpvCapabilityGroupUniformArithmeticKHR,
     SpvCapabilityGroups,
     SpvCapabilityImage1D,
     SpvCapabilityImageBasic,

@@ -12,6 +12,7 @@ pool_sources = files(
 )
 
 cpu_sources = pool_sources + files(
+  'assertion.c',
   'check/accesses.c',
   'check/groups.c',
   'check/mappings.c',

@@ -104,7 +104,7 @@ static uint64_t find_deadline(_Atomic uint64_t *shared, const struct jet_kernel_
         coarse.ticks_in = 0;
         jet_refuse(launch->base.context, CL_SUCCESS,
                    "kernel '%s' runs with no time limit, as the system refused a thread",
-                   launch->device_kernel->info->name);
+                   launch->device_kernel->info->display_name);
     }
     return own;
 }
@@ -113,7 +113,7 @@ static cl_int report(const struct jet_kernel_event *launch)
 {
     char text[512];
     snprintf(text, sizeof text, "kernel '%.400s' was stopped, as it ran for longer than %s allows (%g s)",
-             launch->device_kernel->info->name, jet_setting_name(JET_SETTING_TIME_LIMIT),
+             launch->device_kernel->info->display_name, jet_setting_name(JET_SETTING_TIME_LIMIT),
              (double)limit_ns / SECOND_NS);
     dprintf(fileno(stderr), "jetcl: %s\n", text);
     jet_notify(launch->base.context, text);

@@ -65,7 +65,7 @@ static const struct {
     {"-DX -cl-no-such-thing", "'-cl-no-such-thing'"},
     {"stray", "'stray'"},
     {"-cl-std=CL1.3", "'-cl-std=CL1.3'"},
-    {"-cl-std=CLC++", "'-cl-std=CLC++'"},
+    {"-cl-std=CLC++2", "'-cl-std=CLC++2'"},
     {"-create-library", "'-create-library'"},
     {"-load plugin.so", "'-load'"},
     {"-w -D", "'-D' needs a value"},

@@ -158,8 +158,11 @@ TEST(links_with_source_in_both_directions)
 static char *describe(cl_kernel kernel)
 {
     struct jet_bytes text = {0};
+    size_t size[3];
+    EXPECT_OK(
+        clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof size, size, NULL));
     jet_bytes_printf(
-        &text, "%s, %zu bytes", QUERY_STRING(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES),
+        &text, "%zu x %zu x %zu, %zu bytes", size[0], size[1], size[2],
         (size_t)QUERY(cl_ulong, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE));
     for (cl_uint i = 0; i < QUERY(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS); i++)
         jet_bytes_printf(&text, "; %x %x %x %s %s",

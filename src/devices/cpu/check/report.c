@@ -61,7 +61,7 @@ struct jet_report jet_begin_report(const struct jet_checked_run *run, uint32_t p
     struct jet_report report = {.run = run};
     write_position(&report, find_place(&report, place));
     jet_bytes_printf(&report.text, "error: %s in kernel '%s'\n", headline,
-                     run->launch->device_kernel->info->name);
+                     run->launch->device_kernel->info->display_name);
     quote(&report, find_place(&report, place));
     return report;
 }

@@ -33,6 +33,13 @@ static const struct jet_linked_object *find_variables(struct jet_cpu_program *pr
     return program->variables;
 }
 
+const struct jet_host_variable *jet_cpu_list_variables(struct jet_device_program *program,
+                                                       struct jet_bytes *log)
+{
+    const struct jet_linked_object *variables = find_variables((struct jet_cpu_program *)program, log);
+    return variables ? jet_orc_find(variables, JET_HOST_VARIABLES_SYMBOL) : NULL;
+}
+
 static struct jet_linked_object *compile(struct jet_cpu_program *program, const struct jet_emit_order *order,
                                          enum jet_urgency urgency, bool *from_cache, struct jet_bytes *log)
 {

@@ -51,6 +51,8 @@ struct jet_cpu_program {
 struct jet_device_program *jet_cpu_load_program(cl_device_id device, const struct jet_module *module);
 void jet_cpu_unload_program(struct jet_device_program *base);
 struct jet_device_kernel *jet_cpu_find_kernel(struct jet_device_program *program, size_t index);
+const struct jet_host_variable *jet_cpu_list_variables(struct jet_device_program *program,
+                                                       struct jet_bytes *log);
 void jet_cpu_unload_compiler(void);
 
 void jet_cpu_release_program(struct jet_cpu_program *program);

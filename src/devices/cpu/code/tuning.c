@@ -275,7 +275,7 @@ static void tell_of_result(const struct jet_kernel_event *launch, const struct r
     struct jet_bytes plan = {0};
     jet_plan_print(&result->made, &plan);
     struct jet_trial_report report = {.device = launch->base.queue->device,
-                                      .kernel_name = launch->device_kernel->info->name,
+                                      .kernel_name = launch->device_kernel->info->display_name,
                                       .plan = jet_bytes_text(&plan),
                                       .time_ratio = result->ratio,
                                       .has_won = result->has_won};
