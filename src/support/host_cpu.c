@@ -12,7 +12,14 @@ static void append_number(struct jet_bytes *identity, uint64_t number)
 /* glibc has asked already, and in a virtual machine each question takes microseconds. */
 #include <sys/platform/x86.h>
 
-#define HAS(name, llvm_name) x86_cpu_active(x86_cpu_##name)
+/* CPU_FEATURE_ACTIVE overflows an int for bit 31. An index counts the bits of four registers for each leaf.
+ */
+static bool is_active(unsigned index)
+{
+    return __x86_get_cpuid_feature_leaf(index / 128)->active_array[index % 128 / 32] >> index % 32 & 1;
+}
+
+#define HAS(name, llvm_name) is_active(x86_cpu_##name)
 
 static void append_model(struct jet_bytes *identity)
 {
