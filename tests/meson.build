@@ -22,6 +22,7 @@ subdir('generated')
 subdir('cases')
 subdir('tools')
 subdir('check')
+subdir('emulated')
 
 foreach yardstick : yardsticks
   foreach name, width : {'tiers': {}, 'mixed': {'JETCL_TIERS': 'mixed'}, 'width_1': {'JETCL_WIDTH': '1'}}

@@ -5,6 +5,7 @@
 
 #include <jetcl/timer.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -67,9 +68,12 @@ static inline void open_gate(cl_event gate)
     EXPECT_OK(clReleaseEvent(gate));
 }
 
-/* Returns once the thread sleeps in the kernel, in that system call. */
+/* Returns once the thread sleeps in the kernel, in futex or in fcntl. */
 static inline void await_sleep(pid_t thread, long system_call)
 {
+    /* The kernel under scripts/emulate tells of x86-64's numbers. */
+    if (getenv("EMULATED"))
+        system_call = system_call == SYS_futex ? 202 : 72;
     char path[64];
     char expected[16];
     snprintf(path, sizeof path, "/proc/%d/syscall", thread);

@@ -2,6 +2,9 @@
 host_flags = ['-O0', '-w', '-fPIC', '-fwrapv', '-fwrapv-pointer', '-fsigned-char', '-fno-strict-float-cast-overflow',
               '-ffp-contract=off', '-Xclang', '-ffloat16-excess-precision=none', '-flax-vector-conversions=none',
               '-fno-builtin', '-fno-omit-frame-pointer']
+if meson.is_cross_build()
+  host_flags += '--target=@0@-linux-gnu'.format(host_machine.cpu_family())
+endif
 host_prelude = custom_target('host_prelude', input: 'host/prelude.h', output: 'prelude.pch', depfile: 'prelude.d',
   command: [clang, host_flags, '-x', 'c-header', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@'])
 host_command = [clang.full_path()] + host_flags + [
@@ -18,4 +21,5 @@ generated = executable('generated',
   link_depends: host_prelude,
   dependencies: [opencl_loader, support])
 
-test('generated', generated, args: ['--shrink=20', '1', '240'], suite: 'generated', kwargs: through_loader)
+test('generated', generated, args: ['--shrink=20', '1', meson.is_cross_build() ? '30' : '240'],
+  suite: 'generated', kwargs: through_loader)

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Only there to end a hang: a busy machine must never reach it. */
@@ -24,8 +25,19 @@ static void enter_empty_folder(void)
     ck_assert_int_eq(setenv("XDG_CACHE_HOME", folder, true), 0);
 }
 
+/* scripts/emulate names them, with a space before and after each. */
+static bool is_left_out(const char *name)
+{
+    const char *names = getenv("LEFT_OUT_TESTS");
+    char word[256];
+    snprintf(word, sizeof word, " %s ", name);
+    return names && strstr(names, word);
+}
+
 void register_test(const TTest *test, int iterations, bool wants_fixture)
 {
+    if (is_left_out(test->name))
+        return;
     if (!suite)
         suite = suite_create(program_invocation_short_name);
 
@@ -47,7 +59,8 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 int main(void)
 {
     /* Most tests are small, and would never leave quick code. */
-    if (setenv("JETCL_TIERS", "0", false) != 0 || setenv("OCL_ICD_VENDORS", VENDORS_FOLDER, false) != 0 || !mkdtemp(scratch_root)) {
+    if (setenv("JETCL_TIERS", "0", false) != 0 || setenv("OCL_ICD_VENDORS", VENDORS_FOLDER, false) != 0 ||
+        !mkdtemp(scratch_root)) {
         perror("cannot prepare the tests");
         return EXIT_FAILURE;
     }
