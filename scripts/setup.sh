@@ -92,8 +92,8 @@ conda_install() {
     echo "Installing $* into $prefix"
     local verb=install
     [[ -f $prefix/wanted ]] || { verb=create && rm -rf "$prefix"; }
-    # shellcheck disable=SC2086 # A package a word.
-    micromamba $verb -y -q -p "$prefix" --override-channels -c conda-forge $wanted
+    # shellcheck disable=SC2086 # A package a word. With -q, it would not say why it failed.
+    micromamba $verb -y -p "$prefix" --override-channels -c conda-forge $wanted >/dev/null
     echo "$wanted" >"$prefix/wanted"
 }
 

@@ -38,14 +38,14 @@ if not links_clang_statically
                  run_command(llvm_config, '--link-shared', '--libs', check: true).stdout().split()]
 endif
 
-# What static LLVM needs, as far as it was built with them. The library takes them in too, if it can.
-compression_args = []
-static_compression_args = []
+# What static LLVM needs, as far as it was built with them.
+shared_compression = []
+static_compression = []
 foreach name : ['z', 'zstd']
   if cpp.has_link_argument('-l' + name)
-    compression_args += '-l' + name
     archive = '-l:lib@0@.a'.format(name)
-    static_compression_args += cpp.has_link_argument(archive) ? archive : '-l' + name
+    shared_compression += '-l' + name
+    static_compression += cpp.has_link_argument(archive) ? archive : '-l' + name
   endif
 endforeach
 
@@ -53,7 +53,7 @@ endforeach
 jitlink_args = ['-L' + llvm_folders['lib']]
 if links_llvm_statically
   jitlink_args += [run_command(llvm_config, '--link-static', '--libs', 'jitlink', check: true).stdout().split(),
-                   static_compression_args, static_runtime]
+                   static_compression, static_runtime]
 else
   jitlink_args += shared_llvm
 endif
@@ -66,7 +66,8 @@ if cpp.has_multi_link_arguments(lld_args)
 endif
 clang_libraries = []
 if links_clang_statically
-  llvm_args += [static_llvm.stdout().split(), compression_args, static_runtime]
+  llvm_args += [static_llvm.stdout().split(), static_libraries.enabled() ? static_compression : shared_compression,
+                static_runtime]
   foreach name : ['CodeGen', 'Frontend', 'Options', 'Parse', 'Serialization', 'Sema', 'APINotes', 'Analysis',
                   'AnalysisLifetimeSafety', 'ASTMatchers', 'Edit', 'AST', 'Lex', 'Basic', 'Support']
     clang_libraries += '-lclang' + name

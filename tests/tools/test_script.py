@@ -80,7 +80,7 @@ class TestScript(Case):
         self.write_program("bin/dpkg-query", "exit 1")
         self.write_program("bin/apt-get", "exit 100")
         self.write_program("bin/sudo", "exit 1")
-        self.write_program("bin/micromamba", 'echo "$*" >>calls && mkdir -p "$5/bin"')
+        self.write_program("bin/micromamba", 'echo "$*" >>calls && mkdir -p "$4/bin"')
         (self.folder / "calls").unlink()
         self.assertEqual(self.last_line(0), "6 passed, 0 failed")
         self.assertRegex((self.folder / "calls").read_text(), "(?s)llvmdev=22.*\nsetup build\n")
