@@ -8,7 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -76,24 +76,33 @@ def search(workload: Workload, lanes: int) -> dict[str, object]:
     }
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_workload_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--only", type=lambda text: text.split(","), help="workloads, separated by commas")
-    parser.add_argument("--json", type=Path, help="also write all times, for fit_costs.py")
+
+
+def each_workload(options: argparse.Namespace, cache: str) -> Iterator[Workload]:
+    environment = os.environ | {"OCL_ICD_VENDORS": str(options.build / "vendors"), "XDG_CACHE_HOME": cache}
+    for program in (options.build / "bench" / name for name in PROGRAMS):
+        for name in subprocess.check_output([program, "list"], text=True).split():
+            if not options.only or name in options.only:
+                yield Workload(program, name, environment)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_workload_options(parser)
+    parser.add_argument("--json", type=Path, help="also write all times")
     options = parser.parse_args()
     lanes = 16 if "avx512vl" in Path("/proc/cpuinfo").read_text() else 8
 
     results = {}
     print(f"{'':18} {'first':>6} {'settled':>8}  best forced plan")
     with tempfile.TemporaryDirectory(prefix="plans-") as cache:
-        environment = os.environ | {"OCL_ICD_VENDORS": str(options.build / "vendors"), "XDG_CACHE_HOME": cache}
-        for program in (options.build / "bench" / name for name in PROGRAMS):
-            for name in subprocess.check_output([program, "list"], text=True).split():
-                if options.only and name not in options.only:
-                    continue
-                result = results[name] = search(Workload(program, name, environment), lanes)
-                print(f"{name:18} {result['first_regret']:6.2f} {result['settled_regret']:8.2f}  {result['best']}", flush=True)
+        for workload in each_workload(options, cache):
+            result = results[workload.name] = search(workload, lanes)
+            regrets_text = f"{result['first_regret']:6.2f} {result['settled_regret']:8.2f}"
+            print(f"{workload.name:18} {regrets_text}  {result['best']}", flush=True)
     for which in ("first", "settled"):
         regrets = [float(str(result[f"{which}_regret"])) for result in results.values()]
         print(f"regret of the {which} plan: geomean {statistics.geometric_mean(regrets):.3f}, worst {max(regrets):.2f}")

@@ -16,6 +16,15 @@ kernel void counters(global uint *counts, global const uint *in)
     atomic_inc(&counts[in[get_global_id(0)]]);
 }
 
+// CHECK-LABEL: kernel common_place
+// CHECK-NOT: masked.scatter
+// CHECK: ctlz
+kernel void common_place(global uint *found, global const uint *in)
+{
+    if (in[get_global_id(0)] == 7)
+        *found = get_global_id(0);
+}
+
 // CHECK-LABEL: kernel small_array
 kernel void small_array(global uint *data)
 {

@@ -188,6 +188,10 @@ struct jet_access_plan jet_plan_access(const struct jet_shapes *shapes, LLVMValu
         plan.kind = JET_ACCESS_UNIFORM;
         return plan;
     }
+    if (is_plain && LLVMIsAStoreInst(instruction) && jet_is_lane_uniform(shape)) {
+        plan.kind = JET_ACCESS_LAST;
+        return plan;
+    }
     if (can_combine(shapes, instruction)) {
         plan.kind = JET_ACCESS_COMBINED;
         return plan;

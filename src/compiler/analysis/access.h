@@ -5,6 +5,7 @@
 
 enum jet_access_kind {
     JET_ACCESS_UNIFORM,   /* one address */
+    JET_ACCESS_LAST,      /* a store of different values to one address, where the last lane's stays */
     JET_ACCESS_COMBINED,  /* atomic updates of one address, made as one */
     JET_ACCESS_DENSE,     /* whole vectors, shuffled if need be */
     JET_ACCESS_TABLE,     /* a load from so little memory that it is permuted in registers */

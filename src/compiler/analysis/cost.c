@@ -93,6 +93,8 @@ static double access_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
     switch (plan.kind) {
     case JET_ACCESS_UNIFORM:
         return 1 + (plan.tested ? costs(shapes)->mask : 0);
+    case JET_ACCESS_LAST:
+        return 2 * registers + costs(shapes)->mask;
     case JET_ACCESS_COMBINED:
         return operation_cost(shapes, instruction) + lanes;
     case JET_ACCESS_DENSE: {

@@ -55,7 +55,7 @@ static bool takes_lanes_apart(LLVMValueRef access, const struct jet_shapes *shap
     struct jet_access_plan plan = jet_plan_access(shapes, access);
     if (plan.kind == JET_ACCESS_DENSE)
         return jet_is_masked(shapes, access) && shapes->ir->target->unit.narrowest_masked_bits == 0;
-    return plan.kind != JET_ACCESS_TABLE && plan.kind != JET_ACCESS_UNIFORM &&
+    return plan.kind != JET_ACCESS_TABLE && plan.kind != JET_ACCESS_LAST && plan.kind != JET_ACCESS_UNIFORM &&
            plan.kind != JET_ACCESS_COMBINED;
 }
 

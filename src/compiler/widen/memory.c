@@ -102,6 +102,21 @@ static void emit_uniform(const struct jet_access *a, LLVMValueRef *scalars)
     }
 }
 
+static void emit_last_lane(const struct jet_access *a, unsigned part)
+{
+    struct jet_widener *w = a->w;
+    LLVMValueRef address = jet_scalar(w, a->pointer, part);
+    LLVMValueRef lane = jet_i32(w->ir, w->lanes - 1);
+    if (a->mask) {
+        LLVMValueRef bits = LLVMBuildOr(w->builder, jet_mask_bits(w, a->mask[part]), jet_i32(w->ir, 1), "");
+        LLVMValueRef above = jet_build_binary_intrinsic(w->ir, "llvm.ctlz", bits, jet_constant(w->ir->i1, 1));
+        lane = LLVMBuildSub(w->builder, jet_i32(w->ir, 31), above, "");
+        if (w->parts > 1)
+            address = jet_divert_unless(a, jet_any_lane(w, &a->mask[part], 1), address);
+    }
+    jet_build_store(w->ir, jet_lane(w, a->stored, part, lane), address, 1);
+}
+
 static void emit_access(struct jet_access *a, LLVMValueRef *results)
 {
     if (a->plan.kind == JET_ACCESS_TABLE) {
@@ -160,6 +175,11 @@ void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
         .mask = w->mask,
         .first_addresses = JET_NEW(w->ir, LLVMValueRef, w->parts),
     };
+    if (plan.kind == JET_ACCESS_LAST) {
+        for (unsigned part = 0; part < w->parts; part++)
+            emit_last_lane(&a, part);
+        return;
+    }
     if (plan.kind == JET_ACCESS_MERGED) {
         jet_emit_merged_updates(&a);
         return;

@@ -62,6 +62,19 @@ TWIN_TEST(lanes_that_share_a_counter_add_together)
     COMPARE(.size = {COUNT}, .words = COUNT, .n = 199, .m = 1);
 }
 
+TWIN(one_lane_stores_its_own_value_at_a_common_place, {
+    uint x = in[get_global_id(0)];
+    if (get_global_id(0) == (uint)n)
+        out[m] = x;
+    if (get_global_id(0) == (uint)n + 1)
+        out[m + 1] = x * 3;
+})
+TWIN_TEST(one_lane_stores_its_own_value_at_a_common_place)
+{
+    for (int writer = 0; writer <= COUNT; writer += 29)
+        COMPARE(.size = {COUNT}, .words = COUNT, .n = writer, .m = 7);
+}
+
 TWIN(lanes_keep_stacks_of_different_depths, {
     uint x = in[get_global_id(0)], stack[6], depth = 0, sum = 0;
     ulong sums[3] = {1, 2, 3};
