@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from measure import numpy, report, run, share_that_differs
+from outcomes import numpy, report, run, share_that_differs
 
 WIDTH, HEIGHT = 1500, 1000
 

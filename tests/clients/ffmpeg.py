@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measure import numpy, report, run, share_that_differs
+from outcomes import numpy, report, run, share_that_differs
 
 MOVING = "testsrc2=s=1280x720"
 STILL = "smptebars=s=1280x720"

@@ -5,7 +5,7 @@
 
 import sys
 
-from measure import report, run
+from outcomes import report, run
 
 MODES = {0: "MD5", 100: "SHA1", 1400: "SHA2-256", 1700: "SHA2-512", 3200: "bcrypt"}
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from measure import numpy, report, share_that_differs
+from outcomes import numpy, report, share_that_differs
 
 os.environ["OPENCV_OPENCL_DEVICE"] = ":CPU:0"  # or it leaves CPU devices unused
 cv2: Any = importlib.import_module("cv2")

@@ -18,7 +18,7 @@
 static const char usage[] =
     "usage: jetcl-opt --pass=PASS [OPTION...] FILE.ll\n"
     "       jetcl-opt [--pass=PASS | --stop-after=STEP | --plan | --times] [OPTION...] FILE.cl\n"
-    "       jetcl-opt --list\n"
+    "       jetcl-opt --list | --list-costs [--cpu=NAME]\n"
     "\n"
     "--list names each step and its passes, and marks those that can run on any function of a FILE.ll.\n"
     "So can print-shapes and widen, which take the parameter %x along lanes, %y along rows.\n"
@@ -48,7 +48,7 @@ static struct {
     struct jet_plan given_plan;
     unsigned width, rows, dimensions;
     uint16_t local_size[3];
-    int list, times, quick, plan, partial, no_facts, check;
+    int list, list_costs, times, quick, plan, partial, no_facts, check;
 } settings = {.cpu = "", .costs = "", .rows = 1, .dimensions = 1};
 
 static void print_and_free(char *text)
@@ -329,6 +329,16 @@ static bool process(const char *path, struct jet_bytes *log)
     return found;
 }
 
+static bool print_costs(struct jet_bytes *log)
+{
+    struct jet_target target;
+    if (!jet_target_init(&target, settings.triple, settings.cpu, true, log))
+        return false;
+#define PRINT(name, usual) printf(#name "=%g\n", target.costs.name);
+    JET_COSTS(PRINT)
+    return true;
+}
+
 static bool parse_number(const char *text, unsigned limit, unsigned *number)
 {
     char *end;
@@ -369,6 +379,7 @@ static bool parse_arguments(int count, char **arguments)
         {"costs", required_argument, NULL, 'C'},
         {"without", required_argument, NULL, 'W'},
         {"list", no_argument, &settings.list, true},
+        {"list-costs", no_argument, &settings.list_costs, true},
         {"quick", no_argument, &settings.quick, true},
         {"times", no_argument, &settings.times, true},
         {"plan", no_argument, &settings.plan, true},
@@ -423,7 +434,7 @@ static bool parse_arguments(int count, char **arguments)
             valid = option == 0;
         }
     }
-    return valid && optind + !settings.list == count;
+    return valid && optind + !(settings.list || settings.list_costs) == count;
 }
 
 int main(int count, char **arguments)
@@ -438,7 +449,7 @@ int main(int count, char **arguments)
         return 0;
     }
     struct jet_bytes log = {0};
-    bool done = process(arguments[optind], &log);
+    bool done = settings.list_costs ? print_costs(&log) : process(arguments[optind], &log);
     fputs(jet_bytes_text(&log), stderr);
     jet_bytes_free(&log);
     return done ? 0 : 1;

@@ -55,10 +55,10 @@
     X(least_fast_gain, 1.15)                                                                                 \
     /* Instructions in all copies of a region together; divergent code gets a share of that. */              \
     X(code_budget, 1500)                                                                                     \
-    X(divergent_budget_share, 0.25)                                                                          \
+    X(divergent_budget_share, 0.5)                                                                           \
     X(divergent_parts, 2)                                                                                    \
     /* A chain of so many times its work is worth more code, and more divergence. */                         \
-    X(thin_chain, 3)                                                                                         \
+    X(thin_chain, 1.5)                                                                                       \
     /* With so many streams the prefetchers lose track, so each has to take several cache lines at once. */  \
     X(many_streams, 48)                                                                                      \
     X(latency_margin, 1.2)                                                                                   \
