@@ -14,6 +14,10 @@ enum {
     MAX_WAITING_JOBS = 64,
     AHEAD_DELAY_NS = 1000000,
     IDLE_NS = 1000000000,
+    /* Several ticks of the scheduler, which is when it counts the time of running threads. */
+    LOOK_NS = 20000000,
+    /* A program that keeps all CPUs busy and ends sooner would pay for code that is never finished. */
+    PATIENCE_NS = 2000000000,
 };
 
 struct job {
@@ -35,9 +39,16 @@ struct line {
 /* The second is for jobs at leisure. */
 static struct line lines[2];
 
+/* The last look at the CPU time of the process. */
+static struct look {
+    uint64_t first_at, at, used;
+    bool found_spare;
+} look;
+
 static void forget_parent(void)
 {
     lines[0] = lines[1] = (struct line){0};
+    look = (struct look){0};
 }
 
 static struct jet_lock lock = {.in_child = forget_parent};
@@ -51,6 +62,20 @@ static void carry_out(struct job *job, bool is_dropped)
     free(job);
 }
 
+/* Under the lock. How long work at leisure should wait before asking again, or 0 if it may begin. */
+static uint64_t wait_for_spare_cpu(unsigned cpus, uint64_t now)
+{
+    if (look.at && now - look.first_at >= PATIENCE_NS)
+        return 0;
+    if (!look.at || now - look.at >= LOOK_NS) {
+        uint64_t used = (uint64_t)clock() * (1000000000 / CLOCKS_PER_SEC), passed = now - look.at;
+        bool is_recent = look.at && passed < 4 * (uint64_t)LOOK_NS;
+        bool found_spare = is_recent && used - look.used < passed * cpus - passed / 2;
+        look = (struct look){look.first_at ?: now, now, used, found_spare};
+    }
+    return look.found_spare ? 0 : look.at + LOOK_NS - now;
+}
+
 /* Under the lock, which it lets go of while it waits. NULL after a while without jobs. */
 static struct job *take_job(struct line *line)
 {
@@ -58,15 +83,17 @@ static struct job *take_job(struct line *line)
     for (;;) {
         uint64_t now = jet_clock_ns();
         struct job *job = line->first;
-        if (job ? job->due <= now : leaving <= now) {
+        uint64_t due = job ? job->due : leaving;
+        if (job && line == &lines[1])
+            due = now + wait_for_spare_cpu(job->kernel->program->cpus, now);
+        if (due <= now) {
             line->first = job ? job->next : NULL;
             line->waiting_jobs -= job != NULL;
             return job;
         }
-        uint64_t patience = (job ? job->due : leaving) - now;
         int changes = line->changes;
         jet_unlock(&lock);
-        jet_futex_wait_for(&line->changes, changes, patience);
+        jet_futex_wait_for(&line->changes, changes, due - now);
         jet_lock(&lock);
     }
 }

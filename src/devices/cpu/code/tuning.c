@@ -15,6 +15,8 @@ enum {
     /* A variant is hot after this long, or longer if it has so many instructions that compiling is slow. */
     HOT_NS = 5000000,
     HOT_NS_PER_INSTRUCTION = 20000,
+    /* After a process that was too short to compile even one plan. */
+    LONG_HOT_NS = 2000000000,
     /* Up to this size, the plans after the challenger are compiled without waiting for its verdict. */
     MAX_PREPARED_SIZE = 3000,
 };
@@ -24,7 +26,8 @@ enum {
 /* What the cache keeps. Its key has the compiler's identity, so the layout is this build's. */
 struct record {
     uint32_t count;
-    uint32_t is_over;
+    uint16_t is_over;
+    uint16_t was_cut_short;
     struct result {
         struct jet_plan asked;
         struct jet_plan made;
@@ -37,6 +40,8 @@ struct jet_tuning {
     struct jet_long_lock lock; /* for the record and the trial */
     struct record record;
     struct jet_trial trial;
+    uint64_t first_heat;    /* after which the search goes on */
+    bool has_made_progress; /* in this process */
     struct jet_code *first_choice;
     struct jet_code *_Atomic challenger;
 };
@@ -120,6 +125,7 @@ static bool start_search(struct jet_variant *variant, struct jet_code *first_cho
         return false;
     tuning->first_choice = first_choice;
     tuning->record = *record;
+    tuning->first_heat = record->was_cut_short ? LONG_HOT_NS : HOT_NS / 8;
     variant->tuning = tuning;
     return true;
 }
@@ -144,8 +150,8 @@ enum jet_stage jet_begin_tuning(struct jet_variant *variant, struct jet_code **c
     print_trials(program, *code, &record);
     if (!tunes || record.is_over)
         return JET_STAGE_SETTLED;
-    return record.count == 0 || start_search(variant, first_choice, &record) ? JET_STAGE_WARMING
-                                                                             : JET_STAGE_SETTLED;
+    bool has_begun = record.count > 0 || record.was_cut_short;
+    return !has_begun || start_search(variant, first_choice, &record) ? JET_STAGE_WARMING : JET_STAGE_SETTLED;
 }
 
 static bool is_same_plan(const struct jet_plan *a, const struct jet_plan *b)
@@ -204,6 +210,17 @@ static void prepare_later_plans(void *subject, bool is_dropped)
 
 static void find_challenger(struct jet_variant *variant, enum jet_urgency urgency);
 
+/* The mark stays in the cache if the process ends before its first plan is compiled. */
+static void mark_cut_short(struct jet_variant *variant, bool is_cut_short)
+{
+    struct jet_tuning *tuning = variant->tuning;
+    if (tuning->has_made_progress)
+        return;
+    tuning->has_made_progress = !is_cut_short;
+    tuning->record.was_cut_short = is_cut_short;
+    store_record(variant, &tuning->record);
+}
+
 static void find_challenger_at_leisure(void *subject, bool is_dropped)
 {
     struct jet_variant *variant = subject;
@@ -211,6 +228,7 @@ static void find_challenger_at_leisure(void *subject, bool is_dropped)
         variant->stage = JET_STAGE_WARMING;
         return;
     }
+    mark_cut_short(variant, true);
     find_challenger(variant, JET_AT_LEISURE);
     if (variant->stage == JET_STAGE_TRYING && variant->code->traits.size <= MAX_PREPARED_SIZE)
         jet_add_background_job(variant->kernel, JET_JOB_AT_LEISURE, prepare_later_plans, variant);
@@ -230,6 +248,9 @@ static void find_challenger(struct jet_variant *variant, enum jet_urgency urgenc
                 variant->stage = JET_STAGE_WARMING;
             return;
         }
+        if (urgency == JET_AT_LEISURE || record->was_cut_short)
+            mark_cut_short(variant, false);
+        tuning->has_made_progress = true;
         jet_long_lock(&tuning->lock);
         bool is_new = code && !is_known(tuning, &code->traits.plan);
         if (is_new) {
@@ -252,9 +273,10 @@ static void find_challenger(struct jet_variant *variant, enum jet_urgency urgenc
 void jet_note_warming_time(struct jet_variant *variant, uint64_t nanoseconds)
 {
     struct jet_code *code = variant->code;
+    uint64_t hot = jet_max(HOT_NS, (uint64_t)code->traits.size * HOT_NS_PER_INSTRUCTION);
     /* An earlier process has found it hot already. */
-    uint64_t hot =
-        variant->tuning ? HOT_NS / 8 : jet_max(HOT_NS, (uint64_t)code->traits.size * HOT_NS_PER_INSTRUCTION);
+    if (variant->tuning)
+        hot = variant->tuning->first_heat;
     if (atomic_fetch_add(&variant->heat, nanoseconds) + nanoseconds < hot ||
         !atomic_compare_exchange_strong(&variant->stage, &(enum jet_stage){JET_STAGE_WARMING},
                                         JET_STAGE_WAITING))
