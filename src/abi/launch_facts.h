@@ -36,6 +36,8 @@ enum {
     X(bool, flat, [3], {false}, false)                                                                       \
     /* Dimension 0 is too short to fill a vector, and another is not. */                                     \
     X(bool, short_rows, , false, true)                                                                       \
+    /* The global size of dimension 1 or 2 is above 1, but would leave most lanes of a vector idle. */       \
+    X(bool, shallow, [3], {false}, false)                                                                    \
     X(bool, no_offset, , true, false)                                                                        \
     /* Global ids are below JET_SMALL_LIMIT. */                                                              \
     X(bool, small_ids, , true, true)                                                                         \

@@ -4,6 +4,7 @@
 // RUN: jetcl-opt %avx2 --plan --kernel=in_groups --local-size=4,1 %s | FileCheck %s --check-prefix=NARROW
 // RUN: jetcl-opt %avx2 --plan --kernel=in_groups --local-size=1,1 %s | FileCheck %s --check-prefix=SINGLE
 // RUN: jetcl-opt %avx2 --plan --kernel=asks_about_groups --local-size=2 %s | FileCheck %s --check-prefix=MERGED
+// RUN: jetcl-opt %avx512 --plan --kernel=reads_by_group --local-size=8 %s | FileCheck %s --check-prefix=APART
 
 // CHECK-LABEL: kernel by_rows
 // CHECK: lanes 8 along dimension 0
@@ -51,4 +52,14 @@ kernel void in_groups(global float *data, local float *tile, int width)
 kernel void asks_about_groups(global float *data)
 {
     data[get_global_id(0)] *= get_local_id(0);
+}
+
+// Unless that turns what a group reads together into gathers.
+// APART: lanes 8 along dimension 0
+kernel void reads_by_group(global float *data, global const float *lists, int length)
+{
+    float sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += lists[get_group_id(0) * length + i] * data[get_global_id(0)];
+    data[get_global_id(0)] = sum;
 }

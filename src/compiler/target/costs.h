@@ -21,6 +21,8 @@
     X(chase, 30)                                                                                             \
     /* For vectors so long that two of them, with a register for each element, leave none free. */           \
     X(spill_factor, 1.5)                                                                                     \
+    /* For a vector that fills only part of a register, against a whole one. */                              \
+    X(short_vector_share, 0.7)                                                                               \
     /* For a vector that runs a kept function, against one work-item. */                                     \
     X(wide_call_factor, 2)                                                                                   \
     /* The most that a table may take to be permuted, with 512 bits in each. */                              \
@@ -58,7 +60,7 @@
     X(divergent_budget_share, 0.5)                                                                           \
     X(divergent_parts, 2)                                                                                    \
     /* A chain of so many times its work is worth more code, and more divergence. */                         \
-    X(thin_chain, 1.5)                                                                                       \
+    X(thin_chain, 1)                                                                                         \
     /* With so many streams the prefetchers lose track, so each has to take several cache lines at once. */  \
     X(many_streams, 48)                                                                                      \
     X(latency_margin, 1.2)                                                                                   \

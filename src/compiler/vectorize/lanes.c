@@ -35,6 +35,8 @@ static unsigned lanes_for(const struct jet_kernel *kernel, unsigned dimension)
     if (size == 0 && (dimension == 0) == kernel->asked.facts.short_rows &&
         (dimension == 0 || !kernel->asked.facts.knows_flatness))
         return 1;
+    if (size == 0 && kernel->asked.facts.shallow[dimension])
+        return 1;
     if (size > 0)
         lanes = jet_min(lanes, jet_power_of_two_above(size));
     return lanes >= MIN_LANES ? (unsigned)lanes : 1;
@@ -117,6 +119,29 @@ static void fill_registers(struct jet_kernel *kernel, struct jet_estimate estima
     }
 }
 
+/* In a vector that spans several groups, their ids differ. One that is no longer than a group may cost less.
+ */
+static struct jet_estimate estimate_dimension(struct jet_kernel *kernel, struct jet_shapes *shapes)
+{
+    struct jet_estimate estimate = estimate_one_part(kernel, kernel->body, shapes);
+    unsigned lanes = kernel->traits.lanes;
+    unsigned group = kernel->asked.facts.local_size[kernel->traits.lane_dimension];
+    if (!kernel->traits.ignores_groups || kernel->asked.forced_width || group < MIN_LANES || group >= lanes ||
+        group != jet_power_of_two_below(group))
+        return estimate;
+
+    double cost = jet_cost_per_item(kernel, &estimate);
+    struct jet_shapes shorter_shapes;
+    kernel->traits.lanes = group;
+    struct jet_estimate shorter = estimate_one_part(kernel, kernel->body, &shorter_shapes);
+    if (jet_costs(kernel)->short_vector_share * jet_cost_per_item(kernel, &shorter) < cost) {
+        *shapes = shorter_shapes;
+        return shorter;
+    }
+    kernel->traits.lanes = lanes;
+    return estimate;
+}
+
 static void choose_lanes_by_cost(struct jet_kernel *kernel)
 {
     unsigned best_dimension = 0;
@@ -130,7 +155,8 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             continue;
         set_dimension(kernel, dimension, lanes);
         struct jet_shapes shapes;
-        struct jet_estimate estimate = estimate_one_part(kernel, kernel->body, &shapes);
+        struct jet_estimate estimate = estimate_dimension(kernel, &shapes);
+        lanes = kernel->traits.lanes;
         if (estimate.may_spin && !kernel->found.has_barriers) {
             jet_explain_lanes(kernel, "%s", JET_REASON_SPINS);
             break;

@@ -22,6 +22,7 @@ static void gather_range_facts(const struct jet_range *range, struct jet_launch_
     for (int d = 0; d < 3; d++) {
         facts->local_size[d] = range->uniform ? (uint16_t)range->local_size[d] : 0;
         facts->flat[d] = d > 0 && range->global_size[d] == 1;
+        facts->shallow[d] = d > 0 && range->global_size[d] > 1 && range->global_size[d] < LONG_ROW / 2;
         facts->no_offset &= range->offset[d] == 0;
         facts->small_ids &= range->offset[d] + range->global_size[d] < JET_SMALL_LIMIT;
     }
