@@ -5,6 +5,7 @@
 // RUN: jetcl-opt %avx2 --plan --kernel=in_groups --local-size=1,1 %s | FileCheck %s --check-prefix=SINGLE
 // RUN: jetcl-opt %avx2 --plan --kernel=asks_about_groups --local-size=2 %s | FileCheck %s --check-prefix=MERGED
 // RUN: jetcl-opt %avx512 --plan --kernel=reads_by_group --local-size=8 %s | FileCheck %s --check-prefix=APART
+// RUN: jetcl-opt %avx512 --plan --kernel=spreads %s | FileCheck %s --check-prefix=STRIDED
 
 // CHECK-LABEL: kernel by_rows
 // CHECK: lanes 8 along dimension 0
@@ -62,4 +63,14 @@ kernel void reads_by_group(global float *data, global const float *lists, int le
     for (int i = 0; i < length; i++)
         sum += lists[get_group_id(0) * length + i] * data[get_global_id(0)];
     data[get_global_id(0)] = sum;
+}
+
+// STRIDED: or lanes=16
+// STRIDED: lanes 8 along dimension 0
+kernel void spreads(global float *out, global const float *in)
+{
+    size_t i = get_global_id(0);
+    float x = in[i] * in[i] + 1;
+    out[1024 * i] = sqrt(x) / (x + 3) + in[i + 1];
+    out[1024 * i + 100] = x;
 }

@@ -350,6 +350,9 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
                 scalar_weights[i] * operation_cost(shapes, instruction) * registers_for(shapes, type, 1);
             double vector = vector_weights[i] * vector_cost(shapes, instruction);
             estimate.vector += vector;
+            if (jet_accessed_pointer(instruction) &&
+                jet_plan_access(shapes, instruction).kind == JET_ACCESS_STRIDED)
+                estimate.strided += vector;
             estimate.narrow += is_narrow(shapes, instruction) ? vector : 0;
             if (!is_free(instruction))
                 estimate.size +=

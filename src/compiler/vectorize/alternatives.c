@@ -89,6 +89,8 @@ static void list_for_lanes(struct jet_kernel *kernel)
     bool gathers = kernel->traits.events & (JET_HARDWARE_EVENT(GATHER) | JET_HARDWARE_EVENT(SCATTER));
     if (gain > 0 && gain < DOUBTFUL_GAIN)
         add_lanes(kernel, 1, 0);
+    if (kernel->found.lane_options[plan.dimension].lanes > plan.lanes)
+        add_lanes(kernel, kernel->found.lane_options[plan.dimension].lanes, plan.dimension);
     add_parts(kernel, 4, 2);
     if (gathers && kernel->ir->target->unit.has_gather)
         add_gathering(kernel, plan.gathering == JET_GATHER_BY_INSTRUCTION ? JET_GATHER_BY_LOADS

@@ -10,6 +10,7 @@
 
 enum {
     MIN_LANES = 4,
+    CACHE_WAYS = 8,
     /* Forced, this is one vector on any CPU, so tests reach what AVX-512 and narrow kernels use. */
     LONG_VECTOR_WIDTH = 16,
     /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
@@ -179,7 +180,11 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
     }
     bool pays = kernel->asked.forced_width || best_gain > jet_costs(kernel)->least_gain;
     set_dimension(kernel, pays ? best_dimension : 0, pays ? best_lanes : 1);
-    if (pays && !kernel->asked.forced_width)
+    if (!pays || kernel->asked.forced_width)
+        return;
+    if (best.strided > jet_costs(kernel)->most_strided_share * best.vector)
+        kernel->traits.lanes = (uint32_t)jet_min(best_lanes, CACHE_WAYS);
+    else
         fill_registers(kernel, best);
 }
 
