@@ -156,6 +156,17 @@ static bool is_narrow(const struct jet_shapes *shapes, LLVMValueRef instruction)
            !(jet_accessed_pointer(instruction) && jet_is_lane_by_lane(shapes, instruction));
 }
 
+static bool is_far_strided(const struct jet_shapes *shapes, LLVMValueRef instruction)
+{
+    enum {
+        HALF_A_CACHE_LINE = 32
+    };
+    if (!jet_accessed_pointer(instruction))
+        return false;
+    struct jet_access_plan plan = jet_plan_access(shapes, instruction);
+    return plan.kind == JET_ACCESS_STRIDED && fabs((double)plan.stride) >= HALF_A_CACHE_LINE;
+}
+
 /* Whether the lanes leave the loop at times that ids alone do not decide. */
 static bool is_ragged(const struct jet_shapes *shapes, int header)
 {
@@ -350,9 +361,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
                 scalar_weights[i] * operation_cost(shapes, instruction) * registers_for(shapes, type, 1);
             double vector = vector_weights[i] * vector_cost(shapes, instruction);
             estimate.vector += vector;
-            if (jet_accessed_pointer(instruction) &&
-                jet_plan_access(shapes, instruction).kind == JET_ACCESS_STRIDED)
-                estimate.strided += vector;
+            estimate.strided += is_far_strided(shapes, instruction) ? vector : 0;
             estimate.narrow += is_narrow(shapes, instruction) ? vector : 0;
             if (!is_free(instruction))
                 estimate.size +=
