@@ -7,6 +7,7 @@
 #include "support/arith.h"
 
 #include <llvm-c/Target.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,13 +103,25 @@ static LLVMTypeRef parameter_type(LLVMValueRef kernel, unsigned index)
     return attribute ? LLVMGetTypeAttributeValue(attribute) : LLVMTypeOf(LLVMGetParam(kernel, index));
 }
 
+/* Optimised SPIR-V has no names, and messages need one. */
+static const char *name_of_arg(LLVMValueRef kernel, unsigned index)
+{
+    const char *given = metadata_text(kernel, "kernel_arg_name", index);
+    if (*given)
+        return given;
+    char name[16];
+    unsigned length = (unsigned)snprintf(name, sizeof name, "arg%u", index);
+    /* The context keeps the text. */
+    return LLVMGetMDString(LLVMMDStringInContext(LLVMGetValueContext(kernel), name, length), &length);
+}
+
 static void describe_arg(LLVMValueRef kernel, unsigned index, struct jet_arg_info *arg)
 {
     const char *base_type = metadata_text(kernel, "kernel_arg_base_type", index);
     const char *qualifiers = metadata_text(kernel, "kernel_arg_type_qual", index);
     uint32_t space = metadata_number(kernel, "kernel_arg_addr_space", index);
 
-    arg->name = metadata_text(kernel, "kernel_arg_name", index);
+    arg->name = name_of_arg(kernel, index);
     arg->type_name = metadata_text(kernel, "kernel_arg_type", index);
     arg->address_qualifier = address_qualifiers[space < JET_COUNT(address_qualifiers) ? space : 0];
     arg->access_qualifier =

@@ -1,4 +1,5 @@
-/* The operations of SPIR-V that reach us as stand-ins from rewrite.c, or as an frem. */
+/* The operations of SPIR-V that reach us as stand-ins from rewrite.c, or as instructions that would be slow.
+ */
 #include "compiler/ir/build.h"
 #include "compiler/spirv/steps.h"
 #include "formats/spirv_words.h"
@@ -212,12 +213,25 @@ static LLVMValueRef lower_stand_in(LLVMBuilderRef builder, LLVMValueRef call, Sp
     }
 }
 
+/* chipStar makes each pointer argument generic by way of an integer, which would hide what it points into. */
+static LLVMValueRef lower_round_trip(LLVMBuilderRef builder, LLVMValueRef cast)
+{
+    LLVMValueRef address = LLVMGetOperand(cast, 0);
+    if (jet_opcode(address) != LLVMPtrToInt || !jet_is_kind(cast, LLVMPointerTypeKind) ||
+        LLVMGetIntTypeWidth(LLVMTypeOf(address)) != 64 || jet_space_of(cast) != JET_PORTABLE_GENERIC ||
+        jet_space_of(LLVMGetOperand(address, 0)) != JET_PORTABLE_GLOBAL)
+        return NULL;
+    return LLVMBuildAddrSpaceCast(builder, LLVMGetOperand(address, 0), LLVMTypeOf(cast), "");
+}
+
 /* NULL if the instruction stays. */
 static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     /* It would become a call of the C library, once for each lane. */
     if (jet_opcode(instruction) == LLVMFRem)
         return call_on_operands(builder, "fmod", instruction, true);
+    if (jet_opcode(instruction) == LLVMIntToPtr)
+        return lower_round_trip(builder, instruction);
     LLVMValueRef callee = jet_callee(instruction);
     const char *name = callee && LLVMIsDeclaration(callee) ? jet_symbol_name(callee) : "";
     if (strncmp(name, JET_STAND_IN_PREFIX, strlen(JET_STAND_IN_PREFIX)) != 0)

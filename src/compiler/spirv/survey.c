@@ -136,6 +136,8 @@ static const char *read_instruction(struct jet_spirv_survey *survey, const uint3
     uint32_t result = place ? instruction[place] : 0;
     if (place && (result == 0 || result >= survey->bound || survey->ids[result].definition))
         return "an id is out of bounds, or defined twice";
+    if (jet_spirv_opcode(instruction) == SpvOpTypeVector && instruction[3] > UINT16_MAX)
+        return "a vector is absurdly long";
     const char *damage = advance(survey, instruction, at);
     if (place) {
         survey->ids[result].definition = instruction;

@@ -58,6 +58,10 @@ static const struct {
     {STORING_MODULE("", "", SEVEN, "%next = OpLabel"), "does not end in a branch"},
     {STORING_MODULE("", "", SEVEN, "OpBranch %nowhere\n %next = OpLabel"), "not been defined"},
     {STORING_MODULE("", "", SEVEN, "!0x0001ffff"), "opcode"},
+    /* The translator takes these, or never ends. */
+    {STORING_MODULE("", "OpEntryPoint Kernel %absent \"absent\"", SEVEN, ""), "used and not defined"},
+    {STORING_MODULE("", "", SEVEN, "!0x0002013d !0"), "no more operands"},
+    {STORING_MODULE("", "", SEVEN "%long = OpTypeVector %uint 4294967295", ""), "absurdly long"},
 };
 
 TEST_LOOP(refuses_what_is_damaged, JET_COUNT(damaged))
@@ -162,6 +166,23 @@ TEST_BARE(is_checked_with_its_lines)
     EXPECT_OK(clEnqueueNDRangeKernel(fixture.queue, kernel, 1, NULL, SIZES(1), NULL, 0, NULL, NULL));
     clFinish(fixture.queue);
     EXPECT_CONTAINS(take_messages(), "module.cl:3:");
+}
+
+TEST_BARE(knows_the_buffer_of_a_pointer_that_was_an_integer)
+{
+    ck_assert_int_eq(setenv("JETCL_EXPLAIN", "1", true), 0);
+    FILE *report = tmpfile();
+    ck_assert_int_eq(dup2(fileno(report), STDERR_FILENO), STDERR_FILENO);
+    open_fixture();
+    const char *text = STORING_MODULE(
+        "OpCapability Int64\n OpCapability GenericPointer", "",
+        "%ulong = OpTypeInt 64 0\n %generic = OpTypePointer Generic %uint\n %7 = OpConstant %uint 7",
+        "%address = OpConvertPtrToU %ulong %out\n %p = OpConvertUToPtr %generic %address\n"
+        "%old = OpLoad %uint %p\n %result = OpIAdd %uint %old %7");
+    ck_assert_uint_eq(stored_by(build(make_il_program(assemble(text, "1.2")), "")), 7);
+    char said[2000] = "";
+    ck_assert_int_gt(pread(STDERR_FILENO, said, sizeof said - 1, 0), 0);
+    EXPECT_CONTAINS(said, "read of 'arg0'");
 }
 
 static const char *const names[][2] = {
