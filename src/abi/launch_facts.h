@@ -27,6 +27,9 @@ enum {
     X(uint8_t, table_sizes, [JET_KNOWN_VALUES], { 0 }, false)                                                \
     /* A bit for each argument that `disjoint_buffers` does not cover. */                                    \
     X(uint32_t, overlapping, , 0, false)                                                                     \
+    /* For checked mode: a bit for each argument that may have unset bytes, or be write-only. */             \
+    X(uint32_t, unset_arguments, , 0, true)                                                                  \
+    X(uint32_t, write_only_arguments, , 0, true)                                                             \
     /* Of every group, the last too. */                                                                      \
     X(uint16_t, local_size, [3], {0}, false)                                                                 \
     X(bool, knows_handles, , false, false)                                                                   \
@@ -38,6 +41,8 @@ enum {
     X(bool, short_rows, , false, true)                                                                       \
     /* The global size of dimension 1 or 2 is above 1, but would leave most lanes of a vector idle. */       \
     X(bool, shallow, [3], {false}, false)                                                                    \
+    /* For checked mode: the host wants to know which bytes are touched. */                                  \
+    X(bool, wants_footprints, , false, true)                                                                 \
     X(bool, no_offset, , true, false)                                                                        \
     /* Global ids are below JET_SMALL_LIMIT. */                                                              \
     X(bool, small_ids, , true, true)                                                                         \

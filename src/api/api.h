@@ -34,6 +34,7 @@ static inline cl_int jet_retain_checked(void *handle, enum jet_object_kind kind,
     if (!jet_object_is(handle, kind))
         return error_if_invalid;
     jet_retain(handle);
+    JET_IF_CHECKING(jet_note_retained(handle));
     return CL_SUCCESS;
 }
 

@@ -242,6 +242,7 @@ void *jet_api_enqueue_map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool 
     if (error != CL_SUCCESS)
         return jet_failure(error, errcode_ret);
     char *pointer = buffer->data + offset;
+    how = JET_HOW_TO_MAP(blocking, pointer, size, flags);
     return jet_result(pointer, jet_enqueue_map(queue, CL_COMMAND_MAP_BUFFER, buffer, pointer, how),
                       errcode_ret);
 }

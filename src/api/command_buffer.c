@@ -88,12 +88,12 @@ cl_int jet_api_retain_command_buffer(cl_command_buffer_khr buffer)
 
 cl_int jet_api_release_command_buffer(cl_command_buffer_khr buffer)
 {
-    if (!jet_object_is(buffer, JET_COMMAND_BUFFER))
+    if (!jet_object_may_release(buffer, JET_COMMAND_BUFFER))
         return CL_INVALID_COMMAND_BUFFER_KHR;
     if (jet_object_drop(&buffer->base)) {
         jet_destroy_mutable_commands(buffer);
         jet_graph_destroy(buffer->graph);
-        free(buffer);
+        jet_object_free(buffer);
     }
     return CL_SUCCESS;
 }

@@ -85,7 +85,7 @@ cl_int jet_api_retain_context(cl_context context)
 
 cl_int jet_api_release_context(cl_context context)
 {
-    if (!jet_object_is(context, JET_CONTEXT))
+    if (!jet_object_may_release(context, JET_CONTEXT))
         return CL_INVALID_CONTEXT;
     jet_context_release(context);
     return CL_SUCCESS;

@@ -9,6 +9,14 @@
     (&(const struct jet_enqueue){                                                                            \
         .wait_count = wait_count, .wait_list = wait_list, .event = event, .blocking = blocks})
 
+/* Likewise for a map or unmap; the other arguments are those of struct jet_mapped_region. */
+#define JET_HOW_TO_MAP(blocks, ...)                                                                          \
+    (&(const struct jet_enqueue){.wait_count = wait_count,                                                   \
+                                 .wait_list = wait_list,                                                     \
+                                 .event = event,                                                             \
+                                 .blocking = blocks,                                                         \
+                                 .region = &(struct jet_mapped_region){__VA_ARGS__}})
+
 cl_int jet_check_wait_list(cl_context context, cl_uint count, const cl_event *events);
 
 /* The queue and the wait list. */

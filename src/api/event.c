@@ -35,7 +35,7 @@ cl_int jet_api_retain_event(cl_event event)
 
 cl_int jet_api_release_event(cl_event event)
 {
-    if (!jet_object_is(event, JET_EVENT))
+    if (!jet_object_may_release(event, JET_EVENT))
         return CL_INVALID_EVENT;
     jet_event_release(event);
     return CL_SUCCESS;
@@ -64,6 +64,7 @@ cl_int jet_api_wait_for_events(cl_uint count, const cl_event *events)
     for (cl_uint i = count; i-- > 0;) {
         if (jet_event_wait(events[i]) != CL_COMPLETE)
             error = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        JET_IF_CHECKING(jet_note_seen(events[i]));
         cl_int loss =
             events[i]->queue ? jet_queue_report_loss(events[i]->queue, events[i]->sequence) : CL_SUCCESS;
         if (error == CL_SUCCESS)
@@ -83,6 +84,7 @@ cl_int jet_api_set_event_callback(cl_event event, cl_int status, jet_event_callb
         return jet_refuse(event->context, CL_INVALID_VALUE, "the callback is NULL");
     if (status != CL_SUBMITTED && status != CL_RUNNING && status != CL_COMPLETE)
         return jet_refuse(event->context, CL_INVALID_VALUE, "there are no callbacks for status %d", status);
+    JET_IF_CHECKING(jet_note_callback(event));
     return jet_event_add_callback(event, status, notify, user_data);
 }
 
@@ -98,8 +100,11 @@ cl_int jet_api_get_event_info(cl_event event, cl_event_info param, size_t size, 
 
     struct jet_info_reply reply = {event->context, size, value, size_ret};
     switch (param) {
-    case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        return JET_REPLY(&reply, cl_int, atomic_load(&event->status));
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: {
+        cl_int status = atomic_load(&event->status);
+        JET_IF_CHECKING(jet_note_seen(event));
+        return JET_REPLY(&reply, cl_int, status);
+    }
     case CL_EVENT_REFERENCE_COUNT:
         return JET_REPLY(&reply, cl_uint, jet_reference_count(event));
     default:
@@ -124,6 +129,7 @@ cl_int jet_api_get_event_profiling_info(cl_event event, cl_profiling_info param,
                           "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
     if (atomic_load(&event->status) != CL_COMPLETE)
         return jet_refuse(event->context, CL_PROFILING_INFO_NOT_AVAILABLE, "the command has not completed");
+    JET_IF_CHECKING(jet_note_seen(event));
 
     struct jet_info_reply reply = {event->context, size, value, size_ret};
     return jet_info_lookup(&reply, param, event, fields, JET_COUNT(fields));

@@ -91,7 +91,7 @@ cl_int jet_api_retain_kernel(cl_kernel kernel)
 
 cl_int jet_api_release_kernel(cl_kernel kernel)
 {
-    if (!jet_object_is(kernel, JET_KERNEL))
+    if (!jet_object_may_release(kernel, JET_KERNEL))
         return CL_INVALID_KERNEL;
     jet_kernel_release(kernel);
     return CL_SUCCESS;

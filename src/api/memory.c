@@ -110,7 +110,7 @@ cl_int jet_api_retain_mem_object(cl_mem memory)
 
 cl_int jet_api_release_mem_object(cl_mem memory)
 {
-    if (!jet_object_is(memory, JET_MEMORY))
+    if (!jet_object_may_release(memory, JET_MEMORY))
         return CL_INVALID_MEM_OBJECT;
     if (memory->has_address)
         return jet_memory_release_later(memory);
@@ -178,7 +178,7 @@ cl_int jet_api_get_mem_object_info(cl_mem memory, cl_mem_info param, size_t size
 cl_int jet_api_enqueue_unmap_mem_object(cl_command_queue queue, cl_mem memory, void *pointer,
                                         JET_WAIT_PARAMETERS)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
+    const struct jet_enqueue *how = JET_HOW_TO_MAP(false, .start = pointer);
     cl_int error = jet_check_enqueue(queue, how);
     if (error == CL_SUCCESS)
         error = jet_check_memory(queue, memory);

@@ -123,7 +123,7 @@ cl_int jet_api_retain_program(cl_program program)
 
 cl_int jet_api_release_program(cl_program program)
 {
-    if (!jet_object_is(program, JET_PROGRAM))
+    if (!jet_object_may_release(program, JET_PROGRAM))
         return CL_INVALID_PROGRAM;
     jet_program_release(program);
     return CL_SUCCESS;

@@ -86,7 +86,7 @@ cl_int jet_api_retain_command_queue(cl_command_queue queue)
 
 cl_int jet_api_release_command_queue(cl_command_queue queue)
 {
-    if (!jet_object_is(queue, JET_QUEUE))
+    if (!jet_object_may_release(queue, JET_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
     jet_queue_release(queue);
     return CL_SUCCESS;

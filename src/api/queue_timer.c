@@ -42,7 +42,7 @@ cl_int jet_api_retain_queue_timer(cl_queue_timer_jetcl timer)
 
 cl_int jet_api_release_queue_timer(cl_queue_timer_jetcl timer)
 {
-    if (!jet_object_is(timer, JET_QUEUE_TIMER))
+    if (!jet_object_may_release(timer, JET_QUEUE_TIMER))
         return CL_INVALID_QUEUE_TIMER_JETCL;
     if (!jet_object_drop(&timer->base))
         return CL_SUCCESS;
@@ -51,7 +51,7 @@ cl_int jet_api_release_queue_timer(cl_queue_timer_jetcl timer)
     if (timer->stop)
         jet_timer_event_release(timer->stop);
     jet_queue_release(timer->queue);
-    free(timer);
+    jet_object_free(timer);
     return CL_SUCCESS;
 }
 

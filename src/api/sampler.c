@@ -73,7 +73,7 @@ cl_int jet_api_retain_sampler(cl_sampler sampler)
 
 cl_int jet_api_release_sampler(cl_sampler sampler)
 {
-    if (!jet_object_is(sampler, JET_SAMPLER))
+    if (!jet_object_may_release(sampler, JET_SAMPLER))
         return CL_INVALID_SAMPLER;
     jet_sampler_release(sampler);
     return CL_SUCCESS;

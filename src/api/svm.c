@@ -28,8 +28,10 @@ void *jet_api_svm_alloc(cl_context context, cl_svm_mem_flags flags, size_t size,
                                                        : CL_INVALID_CONTEXT;
     if (error != CL_SUCCESS)
         return jet_failure(error, NULL);
-    struct jet_allocation plan = {
-        .size = size, .kind = JET_SVM_ALLOCATION, .read_only = flags & CL_MEM_READ_ONLY};
+    struct jet_allocation plan = {.size = size,
+                                  .kind = JET_SVM_ALLOCATION,
+                                  .read_only = flags & CL_MEM_READ_ONLY,
+                                  .is_coarse = !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)};
     return jet_allocated(jet_allocation_create(context, plan, alignment), NULL);
 }
 
@@ -68,7 +70,7 @@ cl_int jet_api_enqueue_svm_mem_fill(cl_command_queue queue, void *pointer, const
 cl_int jet_api_enqueue_svm_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
                                size_t size, JET_WAIT_PARAMETERS)
 {
-    const struct jet_enqueue *how = JET_HOW(blocking);
+    const struct jet_enqueue *how = JET_HOW_TO_MAP(blocking, pointer, size, flags);
     cl_int error = jet_check_pointer_command(queue, pointer, size, how);
     if (error == CL_SUCCESS && size == 0)
         error = jet_refuse(queue->context, CL_INVALID_VALUE, "there is nothing to map");
@@ -79,7 +81,7 @@ cl_int jet_api_enqueue_svm_map(cl_command_queue queue, cl_bool blocking, cl_map_
 
 cl_int jet_api_enqueue_svm_unmap(cl_command_queue queue, void *pointer, JET_WAIT_PARAMETERS)
 {
-    const struct jet_enqueue *how = JET_HOW(false);
+    const struct jet_enqueue *how = JET_HOW_TO_MAP(false, .start = pointer);
     cl_int error = jet_check_pointer_command(queue, pointer, 0, how);
     return error == CL_SUCCESS ? jet_enqueue_marker(queue, CL_COMMAND_SVM_UNMAP, how) : error;
 }

@@ -32,7 +32,7 @@ cl_int jet_api_retain_timer_event(cl_timer_event_jetcl timer)
 
 cl_int jet_api_release_timer_event(cl_timer_event_jetcl timer)
 {
-    if (!jet_object_is(timer, JET_TIMER_EVENT))
+    if (!jet_object_may_release(timer, JET_TIMER_EVENT))
         return CL_INVALID_TIMER_EVENT_JETCL;
     jet_timer_event_release(timer);
     return CL_SUCCESS;

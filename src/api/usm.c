@@ -48,7 +48,11 @@ static void *allocate(cl_context context, cl_unified_shared_memory_type_intel ty
 {
     if (!jet_object_is(context, JET_CONTEXT))
         return jet_failure(CL_INVALID_CONTEXT, errcode_ret);
-    struct jet_allocation plan = {.size = size, .kind = JET_USM_ALLOCATION, .type = type, .device = device};
+    struct jet_allocation plan = {.size = size,
+                                  .kind = JET_USM_ALLOCATION,
+                                  .is_coarse = type == CL_MEM_TYPE_DEVICE_INTEL,
+                                  .type = type,
+                                  .device = device};
     cl_int error = check_allocation(context, &plan, alignment);
     if (error == CL_SUCCESS)
         error = read_properties(context, properties, &plan);
@@ -102,6 +106,7 @@ cl_int jet_api_mem_blocking_free(cl_context context, void *pointer)
             jet_queue_release(queues[i]);
         }
         free((void *)queues);
+        JET_IF_CHECKING(jet_note_all_seen());
     }
     return jet_api_mem_free(context, pointer);
 }

@@ -9,6 +9,7 @@ cli_sources = files(
   'profile.c',
   'program.c',
   'run.c',
+  'sarif.c',
   'stacks.c',
   'trace.c',
 )

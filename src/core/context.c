@@ -42,7 +42,7 @@ static void destroy(void *handle)
         jet_device_release(context->devices[i]);
     jet_lock_finish(&context->lock);
     free(context->properties);
-    free(context);
+    jet_object_free(context);
 }
 
 void jet_context_release(cl_context context)

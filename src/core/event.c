@@ -92,7 +92,8 @@ void jet_event_release(cl_event event)
         jet_context_release(event->context);
     if (event->edges != event->inline_edges)
         free(event->edges);
-    free(event);
+    JET_IF_CHECKING(jet_note_dead_event(event));
+    jet_object_free(event);
 }
 
 static void post_due_callbacks(cl_event event)
@@ -179,6 +180,7 @@ static cl_int note_failure(cl_event command, cl_int status)
 static void end(cl_event event, cl_int status)
 {
     stamp(event, JET_TIME_ENDED);
+    JET_IF_CHECKING(jet_note_ended(event, status));
     if (status < 0 && event->queue)
         status = note_failure(event, status);
     if (event->id)

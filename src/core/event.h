@@ -94,7 +94,8 @@ struct _cl_event {
     bool profiled;
     uint64_t times[JET_TIME_COUNT];
     uint64_t watchers_note;
-    _Atomic uint64_t deadline; /* for a device that limits its time */
+    struct jet_checked_event *checked; /* checked mode's record of it, or NULL */
+    _Atomic uint64_t deadline;         /* for a device that limits its time */
 
     atomic_size_t blockers;
     struct jet_edge *_Atomic dependents;

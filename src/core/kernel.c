@@ -109,7 +109,7 @@ void jet_kernel_release(cl_kernel kernel)
     jet_unlock(&kernel->program->lock);
     jet_program_release(kernel->program);
     free(kernel->args);
-    free(kernel);
+    jet_object_free(kernel);
 }
 
 struct jet_device_kernel *jet_kernel_for_device(cl_kernel kernel, cl_device_id device)

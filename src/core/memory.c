@@ -70,6 +70,7 @@ cl_int jet_memory_create(cl_context context, const struct jet_memory_plan *plan,
     created->size = plan->size;
     created->has_address = plan->has_address;
     created->kernel_value = created->data;
+    JET_IF_CHECKING(jet_note_new_memory(created));
     *memory = created;
     return CL_SUCCESS;
 }
@@ -78,17 +79,20 @@ static void destroy(void *handle)
 {
     cl_mem memory = handle;
     tdestroy(memory->mappings, free);
+    JET_IF_CHECKING(jet_note_dead_memory(memory));
     free_data(memory);
     jet_context_release(memory->context);
     cl_mem parent = memory->parent;
-    free(memory);
+    jet_object_free(memory);
     jet_memory_release(parent);
 }
 
 void jet_memory_release(cl_mem memory)
 {
-    if (memory && jet_object_drop(&memory->base))
-        jet_destructors_run(&memory->destructors, memory, destroy);
+    if (!memory || !jet_object_drop(&memory->base))
+        return;
+    JET_IF_CHECKING(jet_note_dying_memory(memory));
+    jet_destructors_run(&memory->destructors, memory, destroy);
 }
 
 static void release_at_milestone(void *memory, uint64_t time)

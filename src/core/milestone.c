@@ -35,6 +35,8 @@ static void let_go(struct jet_milestone *milestone)
     if (atomic_fetch_sub(&milestone->holders, 1) != 1)
         return;
     uint64_t time = atomic_load(&milestone->time);
+    if (!milestone->is_hidden)
+        JET_IF_CHECKING(jet_note_all_seen());
     if (milestone->reached)
         milestone->reached(milestone->data, time);
     if (milestone->join) {

@@ -1,9 +1,12 @@
 /* The header that every OpenCL object starts with. */
 #pragma once
 
+#include "core/check/hooks.h"
+
 #include <CL/cl.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 /* Unlikely values, so that a stale or foreign handle is seldom taken for an object. */
 enum jet_object_kind {
@@ -36,11 +39,22 @@ static inline void jet_object_init(struct jet_object *object, enum jet_object_ki
     object->dispatch = ((const struct jet_object *)owner)->dispatch;
     object->kind = kind;
     atomic_init(&object->references, 1);
+    JET_IF_CHECKING(jet_note_created(object));
 }
 
 static inline bool jet_object_is(const void *handle, enum jet_object_kind kind)
 {
-    return handle && ((const struct jet_object *)handle)->kind == kind;
+    if (handle && ((const struct jet_object *)handle)->kind == kind)
+        return true;
+    if (handle)
+        JET_IF_CHECKING(jet_note_invalid(handle));
+    return false;
+}
+
+/* The same, for a call that releases one of the application's references. */
+static inline bool jet_object_may_release(const void *handle, enum jet_object_kind kind)
+{
+    return jet_object_is(handle, kind) && (!jet_host_checks || jet_note_released(handle));
 }
 
 static inline void jet_retain(void *handle)
@@ -55,4 +69,13 @@ static inline bool jet_object_drop(struct jet_object *object)
         return false;
     *(volatile enum jet_object_kind *)&object->kind = JET_DESTROYED;
     return true;
+}
+
+/* The last step of destroying it. */
+static inline void jet_object_free(void *handle)
+{
+    if (jet_host_checks)
+        jet_note_destroyed(handle);
+    else
+        free(handle);
 }

@@ -60,7 +60,7 @@ void jet_program_release(cl_program program)
     jet_bytes_free(&program->il);
     jet_lock_finish(&program->lock);
     jet_context_release(program->context);
-    free(program);
+    jet_object_free(program);
 }
 
 struct jet_build *jet_program_find_build(cl_program program, cl_device_id device)

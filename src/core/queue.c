@@ -47,7 +47,8 @@ void jet_queue_release(cl_command_queue queue)
     jet_lock_finish(&queue->lock);
     jet_device_release(queue->device);
     jet_context_release(queue->context);
-    free(queue);
+    JET_IF_CHECKING(jet_note_dead_queue(queue));
+    jet_object_free(queue);
 }
 
 /* False if the last reference is gone, and the queue is about to leave the list. */
@@ -134,6 +135,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return CL_OUT_OF_HOST_MEMORY;
     }
 
+    JET_IF_CHECKING(jet_note_enqueued(command, how));
     if (command->id)
         JET_TELL_WATCHER(command_enqueued, command, how);
     if (how->event || how->blocking)
@@ -145,6 +147,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return CL_SUCCESS;
 
     cl_int status = jet_event_wait(command);
+    JET_IF_CHECKING(jet_note_seen(command));
     jet_callbacks_linger();
     cl_int loss = jet_queue_report_loss(queue, command->sequence);
     if (status == CL_COMPLETE)
@@ -207,6 +210,8 @@ cl_int jet_queue_finish(cl_command_queue queue)
         if (command)
             jet_retain(command);
         jet_unlock(&queue->lock);
+        if (!command)
+            JET_IF_CHECKING(jet_note_finished(queue));
         cl_int loss = command ? CL_SUCCESS : jet_queue_report_loss(queue, UINT64_MAX);
         if (awaited)
             jet_event_release(awaited);

@@ -22,6 +22,7 @@ struct _cl_command_queue {
     size_t property_list_size; /* in bytes, with the closing 0; 0 when none was given */
 
     LIST_ENTRY(_cl_command_queue) among_all;
+    struct jet_checked_queue *checked; /* checked mode's record of it, or NULL */
 
     /* Guards what follows. Nothing else is locked or called under it. */
     struct jet_lock lock;
@@ -34,13 +35,21 @@ struct _cl_command_queue {
     uint64_t last_loss;
 };
 
+/* What a command maps, or with a size of 0 unmaps. */
+struct jet_mapped_region {
+    const void *start;
+    size_t size;
+    cl_map_flags flags;
+};
+
 /* The last arguments of every clEnqueue call, already validated. */
 struct jet_enqueue {
     cl_uint wait_count;
     const cl_event *wait_list;
     cl_event *event; /* may be NULL */
     bool blocking;
-    const struct jet_recording *recording; /* if set, the command goes to a graph, and the rest is unused */
+    const struct jet_recording *recording;  /* if set, the command goes to a graph, and the rest is unused */
+    const struct jet_mapped_region *region; /* for checked mode; may be NULL */
 };
 
 /* Whether the application measures the queue's commands. */

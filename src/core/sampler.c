@@ -46,5 +46,5 @@ void jet_sampler_release(cl_sampler sampler)
     if (!jet_object_drop(&sampler->base))
         return;
     jet_context_release(sampler->context);
-    free(sampler);
+    jet_object_free(sampler);
 }

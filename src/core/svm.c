@@ -38,6 +38,7 @@ static struct listed *find(cl_context context, const void *pointer)
 static void destroy(struct listed *entry)
 {
     jet_budget_return(entry->allocation.size);
+    JET_IF_CHECKING(jet_note_dead_allocation(&entry->allocation, &entry->storage));
     jet_storage_free(&entry->storage);
     free(entry);
 }
@@ -63,6 +64,7 @@ void *jet_allocation_create(cl_context context, struct jet_allocation plan, size
         return NULL;
     }
     jet_retain(context);
+    JET_IF_CHECKING(jet_note_allocation(&plan));
     return plan.start;
 }
 
@@ -80,6 +82,7 @@ bool jet_allocation_destroy(cl_context context, void *pointer, enum jet_allocati
     if (found)
         tdelete(entry, &context->svm_allocations, compare_ranges);
     jet_unlock(&context->lock);
+    JET_IF_CHECKING(jet_note_free(context, pointer, found));
     if (!found)
         return false;
 

@@ -16,6 +16,7 @@ struct jet_allocation {
     size_t size;
     enum jet_allocation_kind kind;
     bool read_only; /* for kernels */
+    bool is_coarse; /* the host may reach it only by commands */
     /* For unified shared memory; otherwise 0. */
     cl_unified_shared_memory_type_intel type;
     cl_mem_alloc_flags_intel flags;

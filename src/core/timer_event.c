@@ -75,7 +75,7 @@ void jet_timer_event_release(cl_timer_event_jetcl timer)
         jet_shared_timer_release(timer->shared);
     jet_lock_finish(&timer->lock);
     jet_context_release(timer->context);
-    free(timer);
+    jet_object_free(timer);
 }
 
 bool jet_timer_event_is_foreign(cl_timer_event_jetcl timer)

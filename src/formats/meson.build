@@ -1,4 +1,5 @@
 formats_sources = files(
+  'checks.c',
   'digest.c',
   'module.c',
   'options.c',

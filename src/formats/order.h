@@ -22,7 +22,7 @@ struct jet_emit_order {
     enum jet_product product;
     enum jet_tier tier;
     uint32_t width;           /* work-items per bundle; 0 leaves it to the plan */
-    uint32_t checked;         /* see abi/check.h */
+    uint32_t checked;         /* a set of abi/check_kinds.h */
     uint32_t has_time_limit;  /* see abi/deadline.h */
     uint32_t absent_features; /* see support/host_cpu.h */
     char cpu[32];             /* LLVM's name for it; empty for the host's */

@@ -1,6 +1,7 @@
 #include "jit/client.h"
 
 #include "formats/bounds.h"
+#include "formats/checks.h"
 #include "formats/options.h"
 #include "formats/plan.h"
 #include "jit/cache.h"
@@ -231,7 +232,7 @@ struct jet_emit_order jet_order_from_environment(void)
     const char *cpu = jet_setting(JET_SETTING_CPU);
     struct jet_emit_order order = {.width = width ? (uint32_t)strtoul(width, NULL, 10) : 0,
                                    .has_time_limit = jet_setting(JET_SETTING_TIME_LIMIT) != NULL,
-                                   .checked = jet_setting(JET_SETTING_CHECK) != NULL};
+                                   .checked = jet_checks_from_environment() & JET_KERNEL_CHECKS};
     order.absent_features = jet_absent_cpu_features();
     const char *plan = jet_setting(JET_SETTING_PLAN);
     if (plan)

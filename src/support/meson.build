@@ -1,5 +1,6 @@
 support_sources = files(
   'bytes.c',
+  'command_names.c',
   'host_cpu.c',
   'library.c',
   'lock.c',

@@ -20,6 +20,9 @@
     X(DEVICE, "JETCL_DEVICE", TEXT, NULL, "The device's type and limits")                                    \
     X(EXPLAIN, "JETCL_EXPLAIN", SWITCH, NULL, "Prints each kernel's report; as JSON if it is json")          \
     X(CHECK, "JETCL_CHECK", SWITCH, NULL, "Checked mode")                                                    \
+    X(CHECK_KINDS, "JETCL_CHECK_KINDS", TEXT, NULL, "The kinds of check")                                    \
+    X(CHECK_SUPPRESS, "JETCL_CHECK_SUPPRESS", TEXT, NULL, "The faults that checked mode passes over")        \
+    X(CHECK_JOURNAL, "JETCL_CHECK_JOURNAL", TEXT, NULL, "The journal of this build's jetcl check")           \
     X(CHECK_LOG, "JETCL_CHECK_LOG", TEXT, NULL, "A file to which checked mode appends its reports")          \
     X(PERF, "JETCL_PERF", SWITCH, NULL, "Names kernels for perf")                                            \
     X(TRACE, "JETCL_TRACE", TEXT, NULL, "A file for a timeline")                                             \

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "support/bytes.h"
+#include "support/command_names.h"
 
 #include <jetcl/tools.h>
 
-/* Such as "READ_BUFFER". */
-const char *jet_command_type_name(cl_command_type type);
 /* The names, with commas between. */
 void jet_append_hardware_events(struct jet_bytes *text, cl_bitfield events);
 /* False, with nothing appended, if this is no record. */

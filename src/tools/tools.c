@@ -1,5 +1,6 @@
 #include "tools/tools.h"
 
+#include "core/check/hooks.h"
 #include "support/arith.h"
 #include "tools/subscriptions.h"
 
@@ -12,6 +13,7 @@ void jet_tool_give_up(const struct jet_tool *tool, const char *path, const char 
 
 void jet_tools_start(void)
 {
+    jet_checks_start();
     const struct jet_tool *const tools[] = {&jet_trace_tool, &jet_profile_tool, &jet_graph_tool};
     for (size_t i = 0; i < JET_COUNT(tools); i++) {
         const struct jet_tool *tool = tools[i];

@@ -5,7 +5,7 @@
 
 #include <jetcl/tools.h>
 
-/* Starts those that the environment asks for. */
+/* Starts those that the environment asks for, and checked mode's checks of the host. */
 void jet_tools_start(void);
 
 struct jet_tool {

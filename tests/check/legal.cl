@@ -156,3 +156,109 @@ kernel void epochs_wrap_around(global int *a, local int *scratch)
     }
     a[get_global_id(0)] = scratch[i];
 }
+
+kernel void all_raise_one_flag(global int *a, global float4 *b)
+{
+    a[0] = 77;
+    b[get_global_id(0) % 2] = (float4)(1, 2, 3, 4);
+}
+
+kernel void components_of_one_global_vector(global int4 *a)
+{
+    int i = get_global_id(0);
+    if (i < 16)
+        a[i].x = i + 100;
+    else if (i < 32)
+        a[i - 16].yz += a[i - 16].w;
+}
+
+kernel void last_group_sums(global int *a, global int *b)
+{
+    local bool is_last;
+    if (get_local_id(0) == 0) {
+        a[get_group_id(0)] = 5;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        is_last = atomic_inc(b) == 1;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (is_last && get_local_id(0) == 1)
+        a[2] = a[0] + a[1];
+}
+
+kernel void adds_floats_by_exchange(volatile global int *a)
+{
+    int old;
+    do
+        old = *a;
+    while (atomic_cmpxchg(a, old, as_int(as_float(old) + 1)) != old);
+}
+
+kernel void sub_group_passes_data_on(global int *a, global int *b)
+{
+    int i = get_global_id(0);
+    a[i] = i + 1;
+    sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+    b[i] = a[i ^ 1];
+}
+
+typedef struct {
+    char tag;
+    int value;
+    short small;
+} padded;
+
+kernel void copies_padding_and_unset_values(global padded *a, global int *b, global const int *fresh)
+{
+    local padded staged[32];
+    int i = get_global_id(0), l = get_local_id(0), never;
+    padded own;
+    own.tag = 1;
+    own.value = i + 1;
+    staged[l] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i < 16 && staged[l + 1].value > staged[l + 1].tag)
+        a[i] = staged[l + 1];
+    b[i] = i % 2 ? fresh[i] : never;
+}
+
+kernel void computes_with_unset_values_and_drops_them(global int *a, global const int *fresh)
+{
+    int i = get_global_id(0);
+    int twice = 2 * fresh[i], wanted = i < 32;
+    float3 point = vload3(0, (global const float *)fresh + 29);
+    a[i] = select(0, twice, wanted) + wanted * twice + (twice & -wanted) + length(point);
+}
+
+kernel void packs_fields_into_an_unset_word(global int *a, global uint *fresh)
+{
+    int i = get_global_id(0);
+    uint word;
+    word = (word & ~0xf) | (i & 0xf);
+    fresh[i] = (fresh[i] & 0xffff0000) | i;
+    union {
+        uint whole;
+        uchar bytes[4];
+    } parts;
+    parts.bytes[1] = i;
+    if ((word & 0xf) == 3 || (fresh[i] & 0xffff) == 9 || (parts.whole >> 8 & 0xff) == 7)
+        a[i] = 1;
+}
+
+kernel void sets_memory_through_chosen_pointers(global int *a, global int *fresh, local int *scratch)
+{
+    local int other[32];
+    int i = get_global_id(0), l = get_local_id(0), own[2];
+    (a[i] >= 0 ? fresh : a)[i] = 1;
+    (a[i] >= 0 ? scratch : other)[l] = 2;
+    *(a[i] >= 0 ? &own[a[i] / 64] : &l) = 3;
+    a[i] = fresh[i] + scratch[l] + own[0];
+}
+
+kernel void packed_members_lie_anywhere(global int *a, global const char *b)
+{
+    struct __attribute__((packed)) pair {
+        char first;
+        int second;
+    };
+    a[get_global_id(0)] = ((global const struct pair *)b)[get_local_id(0)].second;
+}

@@ -11,6 +11,7 @@
 #include "support/arith.h"
 #include "support/bytes.h"
 
+#include <CL/cl_ext.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,12 +73,35 @@ static cl_mem make_memory(const char *name)
             (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_ARRAY, .image_width = 16, .image_array_size = 4});
     if (strcmp(name, "input") == 0 || strcmp(name, "table") == 0)
         return wrap(READ_ONLY, SIZE, CL_MEM_READ_ONLY);
-    return strcmp(name, "none") == 0 ? NULL : wrap(strcmp(name, "a") == 0 ? A : B, SIZE, 0);
+    if (strcmp(name, "output") == 0)
+        return wrap(PART, SIZE, CL_MEM_WRITE_ONLY);
+    if (strcmp(name, "fresh") == 0) {
+        cl_mem fresh = CREATE(clCreateBuffer, fixture.context, 0, SIZE, NULL);
+        EXPECT_OK(clEnqueueWriteBuffer(fixture.queue, fresh, CL_TRUE, 0, SIZE / 2, slots, 0, NULL, NULL));
+        return fresh;
+    }
+    bool is_a = strcmp(name, "a") == 0 || strcmp(name, "alias") == 0;
+    return strcmp(name, "none") == 0 ? NULL : wrap(is_a ? A : B, SIZE, 0);
+}
+
+static void *make_freed(bool is_unified)
+{
+    void *pointer = is_unified ? CREATE(EXTENSION(clHostMemAllocINTEL), fixture.context, NULL, SIZE, 0)
+                               : clSVMAlloc(fixture.context, 0, SIZE, 0);
+    if (is_unified)
+        EXPECT_OK(EXTENSION(clMemFreeINTEL)(fixture.context, pointer));
+    else
+        clSVMFree(fixture.context, pointer);
+    return pointer;
 }
 
 /* NULL unless the name is that of a pointer. */
 static void *make_pointer(const char *name)
 {
+    if (strncmp(name, "freed", strlen("freed")) == 0)
+        return make_freed(strcmp(name, "freed_usm") == 0);
+    if (strcmp(name, "coarse") == 0)
+        return clSVMAlloc(fixture.context, 0, SIZE, 0);
     bool wants_host = strcmp(name, "host") == 0;
     bool wants_links = strcmp(name, "links") == 0;
     if (!wants_host && !wants_links && strcmp(name, "shared") != 0 && strcmp(name, "middle") != 0)
@@ -91,7 +115,8 @@ static void *make_pointer(const char *name)
     char *pages = mmap(NULL, 3 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert(mprotect(pages + page, page, PROT_NONE) == 0 &&
               mprotect(pages + 2 * page, page, PROT_READ) == 0);
-    void *links[] = {shared, shared + ITEMS, NULL, pages + page - SIZE, pages + page, pages + 2 * page};
+    void *links[] = {shared,           shared + ITEMS,   NULL, pages + page - SIZE, pages + page,
+                     pages + 2 * page, make_freed(false)};
     return wants_host ? pages + page - SIZE
                       : memcpy(clSVMAlloc(fixture.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof links, 0),
                                links, sizeof links);
@@ -187,32 +212,37 @@ static void run_file(const char *name, bool is_bad, const char *more_options)
     ck_assert_uint_eq(kernel_count, QUERY(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS));
 }
 
-static const char *const files[] = {"faults/barriers", "faults/buffers", "faults/builtins",
-                                    "faults/pointers", "faults/races",   "faults/variables"};
+static const char *const files[] = {"faults/barriers",     "faults/buffers", "faults/builtins",
+                                    "faults/pointers",     "faults/races",   "faults/variables",
+                                    "faults/global_races", "faults/misuse",  "faults/unset"};
 
-TEST_LOOP(reports_each_fault, JET_COUNT(files))
+DEFINE_TEST(reports_each_fault, JET_COUNT(files), false)
 {
     start_checking();
+    open_fixture();
     /* The cost model would leave some of these small kernels at one lane. */
     setenv("JETCL_WIDTH", "8", 1);
     run_file(files[iteration], true, "");
 }
 
-TEST_LOOP(reports_each_fault_without_optimization, JET_COUNT(files))
+DEFINE_TEST(reports_each_fault_without_optimization, JET_COUNT(files), false)
 {
     start_checking();
+    open_fixture();
     run_file(files[iteration], true, "-cl-opt-disable");
 }
 
-TEST_LOOP(reports_no_correct_twin, JET_COUNT(files))
+DEFINE_TEST(reports_no_correct_twin, JET_COUNT(files), false)
 {
     start_checking();
+    open_fixture();
     run_file(files[iteration], false, "");
 }
 
-TEST_LOOP(reports_nothing_legal, 2)
+DEFINE_TEST(reports_nothing_legal, 2, false)
 {
     start_checking();
+    open_fixture();
     setenv("JETCL_WIDTH", iteration ? "16" : "1", 1);
     run_file("legal", false, "");
 }

@@ -9,7 +9,8 @@
 
 #define STDERR_FILE "stderr.txt"
 
-/* For the programs that are built from here on. The standard error stream goes to STDERR_FILE. */
+/* For the programs that are built from here on, and for the host if the fixture is opened later. The standard
+ * error stream goes to STDERR_FILE. */
 static inline void start_checking(void)
 {
     setenv("JETCL_CHECK", "1", 1);

@@ -70,6 +70,8 @@ LLVMValueRef jet_find_small_object(const struct jet_ir *ir, LLVMValueRef pointer
     LLVMValueRef owner = object;
     if (LLVMIsALoadInst(object)) {
         owner = jet_find_object(LLVMGetOperand(object, 0));
+        if (jet_parameter_has(owner, JET_ATTRIBUTE_HOLDS_SMALL))
+            return object;
         if (!jet_parameter_has(owner, JET_ATTRIBUTE_IMAGE))
             return NULL;
     }

@@ -6,6 +6,8 @@
 /* On a parameter: the memory behind it, or for an image its pixels too, spans less than JET_SMALL_LIMIT. */
 #define JET_ATTRIBUTE_SMALL "jet-small"
 #define JET_ATTRIBUTE_IMAGE "jet-image"
+/* So does the memory behind each pointer that is loaded from it. */
+#define JET_ATTRIBUTE_HOLDS_SMALL "jet-holds-small"
 /* The memory behind it can always be read, and does not change while the function runs. */
 #define JET_ATTRIBUTE_FIXED "jet-fixed"
 /* Only this thread uses the memory, and JET_SCRATCH_PADDING unused bytes lie on each side of it. */

@@ -234,6 +234,7 @@ static void visit_origins(struct jet_checker *c, struct jet_checked_access *acce
     access->may_be_guessed |= !is_object;
     access->may_be_local |=
         jet_space_of(pointer) == JET_PORTABLE_LOCAL || jet_space_of(pointer) == JET_PORTABLE_GENERIC;
+    access->spaces |= 1U << jet_space_of(pointer);
     origins->are_several |= origins->last && origins->last != pointer;
     origins->last = pointer;
 }

@@ -1,8 +1,8 @@
 /*
- * Make an access to some components of a local vector touch those alone.
+ * Make an access to some components of a shared vector touch those alone.
  *
  * Clang loads all of `v` for `v.x`, and loads and stores all of it for `v.w = 1`, so two work-items that keep
- * to different components would seem to race.
+ * to different components would seem to race, and a write would seem to read.
  */
 #include "compiler/check/checker.h"
 #include "support/arith.h"
@@ -17,7 +17,7 @@ static bool is_candidate(LLVMValueRef access)
         return false;
     unsigned space = jet_space_of(jet_accessed_pointer(access));
     unsigned count = jet_element_count(jet_accessed_type(access));
-    return (space == JET_PORTABLE_LOCAL || space == JET_PORTABLE_GENERIC) && count > 1 &&
+    return space != JET_PORTABLE_PRIVATE && space != JET_PORTABLE_CONSTANT && count > 1 &&
            count <= MAX_COMPONENTS;
 }
 
@@ -103,12 +103,13 @@ static void narrow_load(struct jet_ir *ir, LLVMValueRef load)
     jet_replace(load, vector);
 }
 
-void jet_narrow_to_components(struct jet_ir *ir, LLVMValueRef function)
+void jet_narrow_to_components(struct jet_ir *ir, LLVMValueRef function, bool global_too)
 {
     struct jet_values accesses = {0};
     JET_EACH_BLOCK (block, function)
         JET_EACH_INSTRUCTION (instruction, block)
-            if (is_candidate(instruction))
+            if (is_candidate(instruction) &&
+                (global_too || jet_space_of(jet_accessed_pointer(instruction)) != JET_PORTABLE_GLOBAL))
                 jet_values_add(ir, &accesses, instruction);
     /* Last first, so that a store has let go of its load. */
     for (size_t i = accesses.count; i-- > 0;) {

@@ -2,7 +2,8 @@
  * What is checked for a whole group, between one region and the next.
  *
  * At a barrier that the whole group is not sure to reach together, each work-item notes its arrival, and the
- * run time compares the notes. A barrier that orders local memory also ends the epoch of the race check.
+ * run time compares the notes. A barrier that orders a kind of memory also ends the epoch of its race check.
+ * Async copies are counted likewise. A sub-group is checked at each call, as it runs in lock step.
  */
 #include "compiler/analysis/objects.h"
 #include "compiler/check/checker.h"
@@ -10,18 +11,34 @@
 
 #include <stddef.h>
 
+static void count_copy(struct jet_checker *c, LLVMValueRef mark)
+{
+    struct jet_ir *ir = c->ir;
+    LLVMPositionBuilderBefore(ir->builder, mark);
+    LLVMValueRef count = jet_build_step(ir, LLVMGetParam(c->kernel->body, c->copies_parameter),
+                                        (int64_t)(c->copy_count++ * sizeof(struct jet_copy_count)));
+    LLVMBuildAtomicRMW(ir->builder, LLVMAtomicRMWBinOpAdd, count, jet_i32(ir, 1), LLVMAtomicOrderingMonotonic,
+                       false);
+    jet_build_store(ir, LLVMGetOperand(mark, 0),
+                    jet_build_step(ir, count, offsetof(struct jet_copy_count, place)), 4);
+}
+
 void jet_record_arrivals(struct jet_checker *c)
 {
     struct jet_ir *ir = c->ir;
     struct jet_values marks = jet_find_calls(c, JET_MARK_BARRIER);
+    struct jet_values copy_marks = jet_find_calls(c, JET_MARK_COPY);
     struct jet_shapes group;
-    if (marks.count > 0)
+    if (marks.count + copy_marks.count > 0)
         jet_analyze_group(ir, &group, c->kernel->body);
 
     int64_t copies = 0;
     JET_EACH_VALUE (mark, marks) {
         if (!jet_is_masked(&group, mark))
             continue;
+        c->kernel->found.may_part = !JET_CHECKS(c, BARRIERS);
+        if (c->kernel->found.may_part)
+            break;
         LLVMPositionBuilderBefore(ir->builder, mark);
         LLVMValueRef id = LLVMBuildSExt(ir->builder, jet_build_linear_local_id(c), ir->i64, "");
         LLVMValueRef slot = LLVMBuildGEP2(ir->builder, ir->i32,
@@ -32,6 +49,34 @@ void jet_record_arrivals(struct jet_checker *c)
     }
     if (copies == 0)
         c->arrivals_parameter = 0;
+
+    JET_EACH_VALUE (mark, copy_marks) {
+        if (jet_is_masked(&group, mark) && c->copy_count < JET_MAX_COUNTED_COPIES &&
+            !c->kernel->found.may_part)
+            count_copy(c, mark);
+        LLVMInstructionEraseFromParent(mark);
+    }
+}
+
+void jet_check_sub_groups(const struct jet_checker *c)
+{
+    struct jet_ir *ir = c->ir;
+    struct jet_values marks = jet_find_calls(c, JET_MARK_SUB_GROUP);
+    JET_EACH_VALUE (mark, marks) {
+        LLVMBasicBlockRef after = jet_open_gap(ir, mark);
+        LLVMValueRef count =
+            jet_build_intrinsic(ir, "llvm.ctpop", ir->i32, (LLVMValueRef[]){LLVMGetOperand(mark, 1)}, 1);
+        LLVMValueRef size = LLVMGetOperand(mark, 2);
+        jet_skip_unless_rare(ir, LLVMBuildICmp(ir->builder, LLVMIntULT, count, size, ""), after);
+        JET_BUILD_REPORT(c, "jet_checked_sub_group", ir->nothing, LLVMGetOperand(mark, 0), count, size);
+        LLVMBuildBr(ir->builder, after);
+        LLVMInstructionEraseFromParent(mark);
+    }
+}
+
+static bool keeps_time(const struct jet_checker *c)
+{
+    return c->plane_count > 0 || c->has_epochs;
 }
 
 void jet_wind_clock(struct jet_checker *c)
@@ -39,13 +84,12 @@ void jet_wind_clock(struct jet_checker *c)
     struct jet_ir *ir = c->ir;
     struct jet_values marks = jet_find_calls(c, JET_MARK_BARRIER);
     JET_EACH_VALUE (mark, marks) {
-        if (c->plane_count > 0) {
+        if (keeps_time(c)) {
             jet_add_attribute(ir, c->kernel->body, c->clock_parameter + 1, JET_ATTRIBUTE_SHARED);
             LLVMPositionBuilderBefore(ir->builder, mark);
             LLVMValueRef clock = LLVMGetParam(c->kernel->body, c->clock_parameter);
-            jet_build_store(
-                ir, LLVMBuildAnd(ir->builder, LLVMGetOperand(mark, 1), jet_i32(ir, JET_LOCAL_FENCE), ""),
-                jet_build_step(ir, clock, offsetof(struct jet_group_clock, is_due)), 4);
+            jet_build_store(ir, LLVMGetOperand(mark, 1),
+                            jet_build_step(ir, clock, offsetof(struct jet_group_clock, fences)), 4);
         }
         LLVMInstructionEraseFromParent(mark);
     }
@@ -55,7 +99,7 @@ void jet_build_region_check(const struct jet_kernel *kernel, LLVMValueRef *argum
 {
     const struct jet_checker *c = kernel->checker;
     struct jet_ir *ir = kernel->ir;
-    if (c->plane_count == 0 && !c->arrivals_parameter)
+    if (!keeps_time(c) && !c->arrivals_parameter && !c->follows_local && c->copy_count == 0)
         return;
     LLVMValueRef passed[6] = {
         LLVMBuildPointerCast(ir->builder, arguments[c->clock_parameter], ir->pointer, ""),

@@ -17,20 +17,13 @@ enum {
     MAX_NARROW_CONSTANT = 1 << 20,
 };
 
-/* The object, plus `scale` times an extended `index`, plus `rest`. */
-struct narrow_address {
-    LLVMValueRef index;
-    bool is_signed;
-    int64_t scale;
-    int64_t rest;
-};
-
 static bool is_modest(int64_t constant)
 {
     return constant > -MAX_NARROW_CONSTANT && constant < MAX_NARROW_CONSTANT;
 }
 
-static bool add_term(const struct jet_ir *ir, struct narrow_address *narrow, LLVMValueRef term, int64_t scale)
+static bool add_term(const struct jet_ir *ir, struct jet_narrow_address *narrow, LLVMValueRef term,
+                     int64_t scale)
 {
     int64_t constant;
     if (!is_modest(scale))
@@ -51,8 +44,8 @@ static bool add_term(const struct jet_ir *ir, struct narrow_address *narrow, LLV
     return jet_bits_of(ir, LLVMTypeOf(narrow->index)) <= 32;
 }
 
-static bool is_narrow(const struct jet_checker *c, const struct jet_checked_access *access,
-                      struct narrow_address *narrow)
+bool jet_is_narrow(const struct jet_checker *c, const struct jet_checked_access *access,
+                   struct jet_narrow_address *narrow)
 {
     LLVMValueRef pointer = jet_pointer_of(access);
     for (; pointer != access->only_object; pointer = LLVMGetOperand(pointer, 0)) {
@@ -70,7 +63,7 @@ static bool is_narrow(const struct jet_checker *c, const struct jet_checked_acce
     return is_small && narrow->index && (narrow->is_signed || narrow->rest < narrow->scale);
 }
 
-static LLVMValueRef build_narrow_test(struct jet_ir *ir, const struct narrow_address *narrow,
+static LLVMValueRef build_narrow_test(struct jet_ir *ir, const struct jet_narrow_address *narrow,
                                       LLVMValueRef size, int64_t length)
 {
     LLVMBuilderRef builder = ir->builder;
@@ -90,9 +83,10 @@ static LLVMValueRef build_is_inside(const struct jet_checker *c, const struct je
     struct jet_ir *ir = c->ir;
     LLVMValueRef size = jet_writes(access) ? access->bounds.writable_size : access->bounds.size;
     LLVMValueRef length = jet_length_of(c, access);
-    struct narrow_address narrow = {0};
+    struct jet_narrow_address narrow = {0};
     int64_t known;
-    if (jet_constant_value(length, &known) && known > 0 && is_modest(known) && is_narrow(c, access, &narrow))
+    if (jet_constant_value(length, &known) && known > 0 && is_modest(known) &&
+        jet_is_narrow(c, access, &narrow))
         return build_narrow_test(ir, &narrow, size, known);
 
     LLVMValueRef starts =
@@ -115,9 +109,8 @@ void jet_guard_access(const struct jet_checker *c, const struct jet_checked_acce
                                ? LLVMBuildPtrToInt(ir->builder, jet_pointer_of(access), ir->i64, "")
                                : jet_i64(ir, 0);
     LLVMValueRef is_excused =
-        jet_build_report(c, "jet_checked_access", ir->i32,
-                         (LLVMValueRef[]){jet_site_of(c, access), access->bounds.object,
-                                          access->bounds.offset, jet_length_of(c, access), address});
+        JET_BUILD_REPORT(c, "jet_checked_access", ir->i32, jet_site_of(c, access), access->bounds.object,
+                         access->bounds.offset, jet_length_of(c, access), address);
     if (access->may_be_guessed)
         LLVMBuildCondBr(ir->builder, LLVMBuildIsNotNull(ir->builder, is_excused, ""), from[0], after);
     else
@@ -161,7 +154,7 @@ void jet_guard_texel(const struct jet_checker *c, LLVMValueRef mark)
     LLVMBasicBlockRef fault = LLVMInsertBasicBlockInContext(ir->context, after, "fault");
     jet_build_rare_branch(ir, is_inside, after, fault);
     LLVMPositionBuilderAtEnd(ir->builder, fault);
-    jet_build_report(c, "jet_checked_texel", ir->nothing, arguments);
+    jet_build_report(c, "jet_checked_texel", ir->nothing, arguments, 5);
     LLVMBuildBr(ir->builder, after);
     LLVMInstructionEraseFromParent(mark);
 }

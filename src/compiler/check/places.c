@@ -30,6 +30,7 @@ struct marker {
     struct jet_map places; /* by file, line and column */
     struct jet_map files;  /* to their lines */
     bool has_barriers;
+    bool has_copies;
 };
 
 static void quote_line(struct marker *m, struct jet_source_line source, struct jet_source_place *place)
@@ -105,6 +106,34 @@ static void mark_texel(struct marker *m, LLVMValueRef call)
     jet_build_named_call(ir, JET_MARK_TEXEL, ir->nothing, arguments, JET_COUNT(arguments));
 }
 
+/* The functions of cl_khr_subgroups. Those of later extensions are made for parts of a sub-group. */
+static bool needs_whole_sub_group(LLVMValueRef callee)
+{
+    return jet_is_named(callee, "sub_group_barrier") || jet_is_named(callee, "sub_group_all") ||
+           jet_is_named(callee, "sub_group_any") || jet_is_named(callee, "sub_group_broadcast") ||
+           starts_with(callee, "sub_group_reduce_") || starts_with(callee, "sub_group_scan_");
+}
+
+static LLVMValueRef call_builtin_like(struct jet_ir *ir, LLVMValueRef model, const char *name,
+                                      LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef call = jet_build_named_call(ir, name, result, arguments, count);
+    LLVMSetFunctionCallConv(jet_callee(call), LLVMGetInstructionCallConv(model));
+    LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(model));
+    return call;
+}
+
+static void mark_sub_group(struct marker *m, LLVMValueRef call)
+{
+    struct jet_ir *ir = m->ir;
+    LLVMValueRef ballot = call_builtin_like(ir, call, "_Z16sub_group_balloti", LLVMVectorType(ir->i32, 4),
+                                            (LLVMValueRef[]){jet_i32(ir, 1)}, 1);
+    LLVMValueRef arguments[] = {place_of(m, call),
+                                LLVMBuildExtractElement(ir->builder, ballot, jet_i32(ir, 0), ""),
+                                call_builtin_like(ir, call, "_Z18get_sub_group_sizev", ir->i32, NULL, 0)};
+    jet_build_named_call(ir, JET_MARK_SUB_GROUP, ir->nothing, arguments, JET_COUNT(arguments));
+}
+
 static void mark_builtin(struct marker *m, LLVMValueRef call)
 {
     LLVMValueRef callee = jet_callee(call);
@@ -113,9 +142,17 @@ static void mark_builtin(struct marker *m, LLVMValueRef call)
     if (strstr(jet_symbol_name(callee), "ocl_image") || jet_is_named(callee, "printf"))
         return;
 
+    if (JET_CHECKS(m->checker, COLLECTIVES) && needs_whole_sub_group(callee))
+        mark_sub_group(m, call);
+    if (JET_CHECKS(m->checker, COLLECTIVES) && starts_with(callee, "async_work_group_")) {
+        jet_build_named_call(m->ir, JET_MARK_COPY, m->ir->nothing, (LLVMValueRef[]){place_of(m, call)}, 1);
+        m->has_copies = true;
+    }
+
     bool takes_flags = jet_is_named(callee, "barrier") || jet_is_named(callee, "work_group_barrier");
     if (takes_flags || starts_with(callee, "work_group_") || jet_is_named(callee, "wait_group_events")) {
-        LLVMValueRef flags = takes_flags ? LLVMGetOperand(call, 0) : jet_i32(m->ir, JET_LOCAL_FENCE);
+        LLVMValueRef flags =
+            takes_flags ? LLVMGetOperand(call, 0) : jet_i32(m->ir, JET_LOCAL_FENCE | JET_GLOBAL_FENCE);
         jet_build_named_call(m->ir, JET_MARK_BARRIER, m->ir->nothing,
                              (LLVMValueRef[]){place_of(m, call), flags}, 2);
         m->has_barriers = true;
@@ -176,6 +213,19 @@ static void name_private_variables(struct marker *m, LLVMValueRef instruction)
     }
 }
 
+static bool decides(LLVMValueRef instruction)
+{
+    return LLVMIsASwitchInst(instruction) ||
+           (LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction));
+}
+
+/* A loop's branch has the place of the whole loop. */
+static LLVMValueRef place_of_decision(struct marker *m, LLVMValueRef branch)
+{
+    LLVMValueRef condition = LLVMIsASwitchInst(branch) ? LLVMGetOperand(branch, 0) : LLVMGetCondition(branch);
+    return place_of(m, LLVMIsAInstruction(condition) && LLVMGetDebugLocLine(condition) ? condition : branch);
+}
+
 static void mark_function(struct marker *m, LLVMValueRef function)
 {
     struct jet_values instructions = jet_instructions(m->ir, function);
@@ -188,7 +238,11 @@ static void mark_function(struct marker *m, LLVMValueRef function)
             mark_call(m, instruction);
         else if (jet_accessed_pointer(instruction) && !is_plain_variable(m->ir, instruction))
             mark_pointer(m, instruction, LLVMIsAStoreInst(instruction) != NULL);
+        else if (decides(instruction) && JET_CHECKS(m->checker, UNINITIALIZED))
+            jet_mark_decision(m->ir, instruction, place_of_decision(m, instruction));
     }
+    if (JET_CHECKS(m->checker, UNINITIALIZED))
+        jet_mark_unset_variables(m->checker, function);
 }
 
 static void reach(struct marker *m, LLVMValueRef value)
@@ -210,7 +264,9 @@ static size_t find_reachable(struct marker *m, LLVMValueRef kernel)
     size_t count = 0;
     reach(m, kernel);
     for (size_t i = 0; i < m->functions.count; i++) {
-        jet_narrow_to_components(m->ir, m->functions.items[i]);
+        jet_narrow_to_components(m->ir, m->functions.items[i],
+                                 JET_CHECKS(m->checker, GLOBAL_RACES) || JET_CHECKS(m->checker, WRITE_ONLY) ||
+                                     JET_CHECKS(m->checker, ORDER) || JET_CHECKS(m->checker, MAPPINGS));
         struct jet_values instructions = jet_instructions(m->ir, m->functions.items[i]);
         count += instructions.count;
         JET_EACH_VALUE (instruction, instructions)
@@ -242,7 +298,9 @@ static void name_globals(struct marker *m)
         mark_name(m, global, add_name(m, name, strcspn(name, ".")));
         has_local_memory |= jet_space_of(global) == JET_PORTABLE_LOCAL;
     }
-    if (has_local_memory || m->has_barriers)
+    if (m->has_copies)
+        add_own_variable(m, JET_MAX_COUNTED_COPIES * sizeof(struct jet_copy_count), JET_NAME_OF_COPIES);
+    if (has_local_memory || m->has_barriers || m->has_copies)
         add_own_variable(m, sizeof(struct jet_group_clock), JET_NAME_OF_CLOCK);
     if (m->has_barriers)
         add_own_variable(m, JET_MAX_GROUP_SIZE * sizeof(uint32_t), JET_NAME_OF_ARRIVALS);

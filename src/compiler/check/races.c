@@ -16,7 +16,6 @@
 #include <stddef.h>
 
 enum {
-    LARGEST_GRAIN = 4,
     /* Two for each action, and one for the second look at a write. */
     MAX_SUSPECTS = 2 * JET_ACTION_COUNT,
 };
@@ -41,22 +40,6 @@ struct suspect {
 
 #define LAUNCH_FIELD(w, field)                                                                               \
     jet_build_launch_field((w)->checker, offsetof(struct jet_checked_launch, field))
-
-static unsigned grain_of(const struct jet_checker *c, const struct jet_checked_access *access)
-{
-    LLVMValueRef instruction = access->instruction;
-    uint64_t alignment = 1;
-    if (!LLVMIsAMemIntrinsic(instruction)) {
-        alignment = LLVMGetAlignment(instruction);
-    } else {
-        LLVMAttributeRef given = LLVMGetCallSiteEnumAttribute(instruction, access->operand + 1,
-                                                              LLVMGetEnumAttributeKindForName("align", 5));
-        alignment = given ? LLVMGetEnumAttributeValue(given) : 1;
-    }
-    uint64_t bits =
-        alignment | LARGEST_GRAIN | ~jet_llvm_known_bits(jet_length_of(c, access), c->ir->layout).zeros;
-    return (unsigned)(bits & -bits);
-}
 
 static LLVMValueRef word_address(const struct watch *w, LLVMValueRef shadow, enum jet_action action,
                                  unsigned word)
@@ -116,9 +99,8 @@ static void report_rivals(const struct watch *w, const struct suspect *suspects,
             LLVMBuildSelect(ir->builder, suspects[i].is_rival, jet_i32(ir, suspects[i].action), action, "");
     }
     LLVMValueRef address = LLVMBuildPtrToInt(ir->builder, jet_pointer_of(w->access), ir->i64, "");
-    jet_build_report(w->checker, "jet_checked_race", ir->nothing,
-                     (LLVMValueRef[]){jet_site_of(w->checker, w->access), w->tag,
-                                      LLVMBuildAdd(ir->builder, address, within, ""), tag, action});
+    JET_BUILD_REPORT(w->checker, "jet_checked_race", ir->nothing, jet_site_of(w->checker, w->access), w->tag,
+                     LLVMBuildAdd(ir->builder, address, within, ""), tag, action);
     LLVMBuildBr(ir->builder, after);
     LLVMPositionBuilderAtEnd(ir->builder, after);
 }
@@ -231,13 +213,6 @@ static LLVMValueRef build_shadow(const struct watch *w, LLVMValueRef object)
     return jet_build_offset(ir, jet_build_offset(ir, pointer, spread), distance);
 }
 
-static void skip_unless(struct jet_ir *ir, LLVMValueRef condition, LLVMBasicBlockRef after)
-{
-    LLVMBasicBlockRef next = jet_new_block(ir, "");
-    LLVMBuildCondBr(ir->builder, condition, next, after);
-    LLVMPositionBuilderAtEnd(ir->builder, next);
-}
-
 /* `object` is NULL if all of local memory has one grain. */
 static void watch_access(struct watch *w, LLVMValueRef object)
 {
@@ -246,7 +221,7 @@ static void watch_access(struct watch *w, LLVMValueRef object)
     if (!w->access->only_object) {
         LLVMValueRef address = LLVMBuildPtrToInt(ir->builder, jet_pointer_of(w->access), ir->i64, "");
         LLVMValueRef offset = LLVMBuildSub(ir->builder, address, LAUNCH_FIELD(w, launch.local_memory), "");
-        skip_unless(
+        jet_skip_unless(
             ir, LLVMBuildICmp(ir->builder, LLVMIntULT, offset, LAUNCH_FIELD(w, launch.local_memory_size), ""),
             after);
     }
@@ -255,7 +230,7 @@ static void watch_access(struct watch *w, LLVMValueRef object)
 
     LLVMValueRef length = jet_length_of(w->checker, w->access);
     if (LLVMIsAMemIntrinsic(w->access->instruction)) {
-        skip_unless(ir, LLVMBuildIsNotNull(ir->builder, length, ""), after);
+        jet_skip_unless(ir, LLVMBuildIsNotNull(ir->builder, length, ""), after);
         struct jet_loop grains = jet_begin_loop(ir, length, w->grain, "grain");
         watch_grain(w, grains.index);
         jet_end_loop(ir, &grains);
@@ -268,7 +243,7 @@ static void watch_access(struct watch *w, LLVMValueRef object)
 
 void jet_watch_local_memory(struct jet_checker *c)
 {
-    if (!c->clock_parameter)
+    if (!c->clock_parameter || !JET_CHECKS(c, LOCAL_RACES) || c->kernel->found.may_part)
         return;
     const unsigned *rivals = jet_find_rivals(c);
     /* By parameter, and under 0 for all of them: a bit for each grain that is used. */
@@ -281,14 +256,10 @@ void jet_watch_local_memory(struct jet_checker *c)
             continue;
         actions |= 1U << access->action;
         knows_objects &= access->only_object != NULL;
-        grains[0] |= grain_of(c, access);
+        grains[0] |= jet_grain_of(c, access);
         if (access->only_object)
-            grains[jet_parameter_index(access->only_object)] |= grain_of(c, access);
+            grains[jet_parameter_index(access->only_object)] |= jet_grain_of(c, access);
     }
-    /* The barriers of sub-groups start no epoch, so a kernel that has any is trusted within each sub-group.
-     */
-    unsigned party_size =
-        jet_find_calls(c, "__jet_lanes_fence").count > 0 ? c->kernel->found.sub_group_size : 1;
     unsigned planes[JET_ACTION_COUNT];
     for (unsigned action = 0; action < JET_ACTION_COUNT; action++) {
         planes[action] = c->plane_count;
@@ -299,8 +270,8 @@ void jet_watch_local_memory(struct jet_checker *c)
             continue;
         LLVMValueRef object = knows_objects ? c->accesses[i].only_object : NULL;
         unsigned used = grains[object ? jet_parameter_index(object) : 0];
-        watch_access(
-            &(struct watch){c, c->ir, &c->accesses[i], rivals[i], planes, party_size, .grain = used & -used},
-            object);
+        watch_access(&(struct watch){c, c->ir, &c->accesses[i], rivals[i], planes, c->party_size,
+                                     .grain = used & -used},
+                     object);
     }
 }

@@ -1,7 +1,9 @@
 /* The small pieces of IR that every kind of check is made of. */
 #include "compiler/check/checker.h"
 
+#include "compiler/analysis/objects.h"
 #include "compiler/prepare/prepare.h"
+#include <stddef.h>
 #include <string.h>
 
 LLVMValueRef jet_build_named_call(struct jet_ir *ir, const char *name, LLVMTypeRef result,
@@ -9,7 +11,7 @@ LLVMValueRef jet_build_named_call(struct jet_ir *ir, const char *name, LLVMTypeR
 {
     LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
     if (!function) {
-        LLVMTypeRef types[count];
+        LLVMTypeRef types[count + 1];
         for (unsigned i = 0; i < count; i++)
             types[i] = LLVMTypeOf(arguments[i]);
         function = LLVMAddFunction(ir->module, name, LLVMFunctionType(result, types, count, false));
@@ -19,7 +21,7 @@ LLVMValueRef jet_build_named_call(struct jet_ir *ir, const char *name, LLVMTypeR
 }
 
 LLVMValueRef jet_build_report(const struct jet_checker *c, const char *name, LLVMTypeRef result,
-                              const LLVMValueRef arguments[5])
+                              const LLVMValueRef *arguments, unsigned count)
 {
     /* LLVM's encoding of memory(inaccessiblemem: readwrite), which leaves the kernel's values in registers.
      */
@@ -27,11 +29,11 @@ LLVMValueRef jet_build_report(const struct jet_checker *c, const char *name, LLV
         TOUCHES_OWN_MEMORY = 3 << 2
     };
     struct jet_ir *ir = c->ir;
-    LLVMValueRef all[8];
-    memcpy(all, arguments, 5 * sizeof *all);
+    LLVMValueRef all[count + 3];
+    memcpy((void *)all, (const void *)arguments, count * sizeof *all);
     for (unsigned d = 0; d < 3; d++)
-        all[5 + d] = jet_build_parameter(c->kernel, JET_GLOBAL_ID, d);
-    LLVMValueRef call = jet_build_named_call(ir, name, result, all, 8);
+        all[count + d] = jet_build_parameter(c->kernel, JET_GLOBAL_ID, d);
+    LLVMValueRef call = jet_build_named_call(ir, name, result, all, count + 3);
     unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
     LLVMAddAttributeAtIndex(jet_callee(call), LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(ir->context, memory, TOUCHES_OWN_MEMORY));
@@ -104,4 +106,93 @@ struct jet_values jet_find_calls(const struct jet_checker *c, const char *name)
 int64_t jet_constant_operand(LLVMValueRef call, unsigned operand)
 {
     return LLVMConstIntGetSExtValue(LLVMGetOperand(call, operand));
+}
+
+void jet_skip_unless(struct jet_ir *ir, LLVMValueRef condition, LLVMBasicBlockRef after)
+{
+    LLVMBasicBlockRef next = jet_new_block(ir, "");
+    LLVMBuildCondBr(ir->builder, condition, next, after);
+    LLVMPositionBuilderAtEnd(ir->builder, next);
+}
+
+void jet_skip_unless_rare(struct jet_ir *ir, LLVMValueRef condition, LLVMBasicBlockRef after)
+{
+    LLVMBasicBlockRef next = jet_new_block(ir, "rare");
+    jet_build_rare_branch(ir, LLVMBuildNot(ir->builder, condition, ""), after, next);
+    LLVMPositionBuilderAtEnd(ir->builder, next);
+}
+
+void jet_go_on_in(struct jet_ir *ir, LLVMBasicBlockRef block)
+{
+    LLVMBuildBr(ir->builder, block);
+    LLVMPositionBuilderAtEnd(ir->builder, block);
+}
+
+LLVMValueRef jet_build_any(struct jet_ir *ir, LLVMValueRef conditions)
+{
+    if (!jet_is_kind(conditions, LLVMVectorTypeKind))
+        return conditions;
+    LLVMValueRef any = jet_constant(ir->i1, 0);
+    for (unsigned k = 0; k < jet_element_count(LLVMTypeOf(conditions)); k++)
+        any = LLVMBuildOr(ir->builder, LLVMBuildExtractElement(ir->builder, conditions, jet_i32(ir, k), ""),
+                          any, "");
+    return any;
+}
+
+int jet_argument_of(const struct jet_checker *c, const struct jet_checked_access *access)
+{
+    const struct jet_kernel_info *info = c->kernel->asked.info;
+    if (!access->only_object || !LLVMIsAArgument(access->only_object))
+        return -1;
+    unsigned index = jet_parameter_index(access->only_object) - JET_FIRST_ARGUMENT;
+    return index < info->arg_count && info->args[index].kind == JET_ARG_POINTER ? (int)index : -1;
+}
+
+LLVMValueRef jet_build_shadow_start(const struct jet_checker *c, int argument, size_t field)
+{
+    struct jet_ir *ir = c->ir;
+    LLVMValueRef body = c->kernel->body;
+    jet_add_attribute(ir, body, JET_LAUNCH + 1, JET_ATTRIBUTE_HOLDS_SMALL);
+    size_t offset =
+        offsetof(struct jet_checked_launch, extents) + (size_t)argument * sizeof(struct jet_reach) + field;
+    LLVMBuilderRef builder = ir->builder;
+    ir->builder = LLVMCreateBuilderInContext(ir->context);
+    LLVMPositionBuilderBefore(ir->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(body)));
+    LLVMValueRef start = jet_build_load(
+        ir, ir->pointer, jet_build_step(ir, LLVMGetParam(body, JET_LAUNCH), (int64_t)offset), 8);
+    LLVMDisposeBuilder(ir->builder);
+    ir->builder = builder;
+    return start;
+}
+
+unsigned jet_alignment_of(const struct jet_checked_access *access)
+{
+    if (!LLVMIsAMemIntrinsic(access->instruction))
+        return LLVMGetAlignment(access->instruction);
+    LLVMAttributeRef given = LLVMGetCallSiteEnumAttribute(access->instruction, access->operand + 1,
+                                                          LLVMGetEnumAttributeKindForName("align", 5));
+    return given ? (unsigned)LLVMGetEnumAttributeValue(given) : 1;
+}
+
+unsigned jet_grain_of(const struct jet_checker *c, const struct jet_checked_access *access)
+{
+    uint64_t bits = jet_alignment_of(access) | JET_SHADOW_SCALE |
+                    ~jet_llvm_known_bits(jet_length_of(c, access), c->ir->layout).zeros;
+    return (unsigned)(bits & -bits);
+}
+
+void jet_build_filling(const struct jet_checker *c, LLVMValueRef pointer, LLVMValueRef length, bool with_ones)
+{
+    struct jet_ir *ir = c->ir;
+    int64_t size;
+    bool is_known = jet_constant_value(length, &size) && size > 0;
+    LLVMTypeRef type = NULL;
+    if (is_known && (size == 1 || size == 2 || size == 4))
+        type = LLVMIntTypeInContext(ir->context, 8 * (unsigned)size);
+    else if (is_known && size % 4 == 0 && size <= 64)
+        type = LLVMVectorType(ir->i32, (unsigned)size / 4);
+    if (type)
+        jet_build_store(ir, jet_constant(type, -with_ones), pointer, 1);
+    else
+        LLVMBuildMemSet(ir->builder, pointer, jet_constant(ir->i8, -with_ones), length, 1);
 }

@@ -19,7 +19,7 @@ static LLVMValueRef define_text(struct jet_ir *ir, const char *text, size_t leng
                       : LLVMConstNull(ir->pointer);
 }
 
-/* Every struct of the table is two pointers and three numbers. */
+/* A place or a variable is two pointers and three numbers. */
 static LLVMValueRef make_row(struct jet_ir *ir, LLVMValueRef first, LLVMValueRef second, uint64_t a,
                              uint64_t b, uint64_t c)
 {
@@ -49,7 +49,8 @@ unsigned jet_list_variable(struct jet_checker *c, LLVMValueRef variable, uint64_
             : 0;
     /* LLVM may free a constant that nothing uses, so the row waits in a global of its own. */
     LLVMValueRef row =
-        make_row(ir, define_text(ir, text, length), address, local_offset, size, jet_space_of(variable));
+        make_row(ir, define_text(ir, text, length), address, local_offset, size,
+                 jet_is_kind(variable, LLVMPointerTypeKind) ? jet_space_of(variable) : JET_PRIVATE_VARIABLE);
     jet_values_add(ir, &c->variables, define(ir, "", row));
     return JET_FIRST_ARGUMENT_OBJECT + arg_count + (unsigned)c->variables.count - 1;
 }
@@ -66,7 +67,25 @@ void jet_emit_check_table(const struct jet_checker *c)
                        make_row(ir, define_text(ir, place->file, place->file ? strlen(place->file) : 0),
                                 define_text(ir, place->text, place->text ? strlen(place->text) : 0),
                                 place->line, place->column, place->caret));
-    define(ir, JET_CHECKS_SYMBOL,
-           make_row(ir, define_rows(ir, &places), define_rows(ir, &variables), c->place_count,
-                    c->variables.count, c->plane_count));
+    const struct jet_kernel *kernel = c->kernel;
+    unsigned arg_count = kernel->asked.info->arg_count;
+    LLVMValueRef fields[] = {
+        define_rows(ir, &places),
+        define_rows(ir, &variables),
+        define_text(ir, (const char *)c->watches, arg_count),
+        jet_i64(ir, c->place_count),
+        jet_i64(ir, (int64_t)c->variables.count),
+        jet_i64(ir, c->plane_count),
+        jet_i64(ir, kernel->asked.checked),
+        jet_i64(ir, c->party_size),
+        jet_i64(ir, c->has_epochs),
+        jet_i64(ir, c->hands_off),
+        jet_i64(ir, c->follows_local),
+        jet_i64(ir, c->copy_count),
+        jet_i64(ir, c->copy_count
+                        ? kernel->layout.local_offsets[c->copies_parameter - JET_FIRST_ARGUMENT - arg_count]
+                        : 0),
+    };
+    _Static_assert(sizeof fields == sizeof(struct jet_check_table), "a field for each member");
+    define(ir, JET_CHECKS_SYMBOL, LLVMConstStructInContext(ir->context, fields, JET_COUNT(fields), false));
 }

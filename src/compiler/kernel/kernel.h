@@ -70,7 +70,7 @@ struct jet_asked {
     struct jet_plan plan;
     enum jet_tier tier;
     unsigned forced_width;
-    bool checked;
+    unsigned checked; /* a set of abi/check_kinds.h */
     bool has_time_limit;
 };
 
@@ -83,6 +83,8 @@ struct jet_found {
     /* work-item-primitives */
     bool has_barriers;
     bool shares_nothing; /* it has neither barriers nor local memory */
+    /* insert-checks */
+    bool may_part; /* it is checked, but not for barriers that only some work-items reach */
     /* sum-events */
     jet_events *argument_events;
     /* choose-lanes, unless they were given: for each dimension, what they would be and gain by estimate */

@@ -1,4 +1,5 @@
 /* jetcl-opt: runs single passes on LLVM IR, or the back end's steps on OpenCL C, and prints the result. */
+#include "abi/check_kinds.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/widen/widen.h"
 #include "formats/plan.h"
@@ -225,7 +226,7 @@ static void compile_kernel(struct jet_ir *ir, const struct jet_kernel_info *info
                   .plan = settings.given_plan,
                   .tier = settings.quick ? JET_TIER_QUICK : JET_TIER_OPTIMIZED,
                   .forced_width = settings.width,
-                  .checked = settings.check},
+                  .checked = settings.check ? JET_KERNEL_CHECKS : 0},
         .optimize = !settings.quick && jet_wants_optimization(ir->module, info->name),
     };
     if (settings.no_facts) {

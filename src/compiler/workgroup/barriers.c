@@ -256,7 +256,7 @@ void jet_split_at_barriers(struct jet_kernel *kernel)
     rewire(&s);
     take_out_regions(kernel, kernel->body, 0, s.count);
     /* Checked mode reports a group that parts, and ends it. */
-    if (s.has_masked_barrier && !kernel->asked.checked)
+    if (s.has_masked_barrier && (!kernel->asked.checked || kernel->found.may_part))
         jet_allow_parting(kernel);
     JET_EACH_REGION (region, kernel)
         jet_drop_idle_saves(ir, region);

@@ -28,12 +28,13 @@ struct jet_kernel_event {
     cl_kernel kernel;
     struct jet_device_kernel *device_kernel;
     struct jet_range range;
-    size_t local_argument_size; /* bytes that the local arguments take, with padding */
-    uint32_t width;             /* work-items that run as one, for tools */
-    bool is_quick;              /* it started on code that is not optimised yet, for tools */
-    bool follows_pointers;      /* as its kernel did when it was made */
-    char *args;                 /* a snapshot of the kernel's argument block */
-    cl_mem *memories;           /* per argument: the retained object, or NULL */
+    size_t local_argument_size;         /* bytes that the local arguments take, with padding */
+    uint32_t width;                     /* work-items that run as one, for tools */
+    bool is_quick;                      /* it started on code that is not optimised yet, for tools */
+    bool follows_pointers;              /* as its kernel did when it was made */
+    char *args;                         /* a snapshot of the kernel's argument block */
+    cl_mem *memories;                   /* per argument: the retained object, or NULL */
+    struct jet_launch_shadows *shadows; /* checked mode's, while threads are still to join it */
 };
 
 /* Checks everything about the launch but the handles, and prepares its code. */

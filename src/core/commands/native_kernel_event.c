@@ -50,8 +50,10 @@ cl_int jet_enqueue_native_kernel(cl_command_queue queue, const struct jet_native
     command->buffer_count = call->buffer_count;
     for (cl_uint i = 0; i < call->buffer_count; i++) {
         cl_mem buffer = command->buffers[i] = call->buffers[i];
-        if (buffer)
+        if (buffer) {
             jet_retain(buffer);
+            JET_IF_CHECKING(jet_note_set(buffer->data, buffer->size));
+        }
         const void *address = buffer ? buffer->data : NULL;
         size_t offset = (const char *)call->locations[i] - (const char *)call->args;
         memcpy(command->args + offset, (const void *)&address, sizeof address);

@@ -22,6 +22,8 @@ static cl_int run_transfer(cl_event event, size_t first, size_t count)
     const struct transfer_event *command = (struct transfer_event *)event;
     size_t left = jet_box_size(command->transfer.extent) - first * UNIT_SIZE;
     const char *pattern = command->transfer.source.start ? NULL : command->pattern;
+    if (first == 0)
+        JET_IF_CHECKING(jet_note_transfer(&command->transfer));
     jet_transfer_bytes(&command->transfer, pattern, first * UNIT_SIZE, jet_min(left, count * UNIT_SIZE));
     return CL_SUCCESS;
 }

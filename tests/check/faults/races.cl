@@ -148,7 +148,7 @@ kernel void swapped_arrays(global int *a, local int *scratch, int n)
     local int spare[32];
     local int *from = scratch, *to = spare;
     int i = get_local_id(0);
-    from[i] = i;
+    from[i] = to[i] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int step = 0; step < n; step++) {
         int next = from[(i + 1) % 32];

@@ -1,4 +1,6 @@
-/* Accesses that checked code has found outside their object or image, or could not place. */
+/* Accesses that checked code has found outside their object or image, or could not place; and those that are
+ * misaligned, or read what is only to be written. */
+#include "core/check/memory.h"
 #include "core/image.h"
 #include "devices/cpu/check/report.h"
 
@@ -18,6 +20,8 @@ struct access {
     struct jet_span span; /* what it was meant for */
     int64_t offset;
 };
+
+static const char *const nouns[] = {"read", "write", "atomic read", "atomic write"};
 
 static bool writes(const struct access *access)
 {
@@ -46,8 +50,8 @@ static bool is_valid_in_host(struct jet_checked_run *run, struct access *access,
     bool is_valid = false;
     if (origin < SMALLEST_PAGE && address < SMALLEST_PAGE) {
         *span = (struct jet_span){.kind = JET_NULL_POINTER};
-    } else if (!jet_find_known_span(run, origin, 1, false, span) && !is_end_pointer(run, origin, span) &&
-               !jet_find_known_span(run, address, 1, false, span)) {
+    } else if (!jet_find_freed_span(address, span) && !jet_find_known_span(run, origin, 1, false, span) &&
+               !is_end_pointer(run, origin, span) && !jet_find_known_span(run, address, 1, false, span)) {
         if (!is_in_scratch(run, address) && jet_find_host_span(run, address, span))
             is_valid =
                 jet_span_holds(span, address, access->length) && !(writes(access) && span->is_read_only);
@@ -59,25 +63,40 @@ static bool is_valid_in_host(struct jet_checked_run *run, struct access *access,
     return is_valid;
 }
 
-static void report_access(const struct jet_checked_run *run, uint32_t place, const struct access *access,
-                          const uint64_t id[3])
+static void report_access(const struct jet_checked_run *run, enum jet_check_kind kind, uint32_t place,
+                          const char *headline, const struct access *access, const uint64_t id[3])
 {
-    static const char *const nouns[] = {"read", "write", "atomic read", "atomic write"};
-    const struct jet_span *span = &access->span;
-    bool is_inside = jet_span_holds(span, span->start + (uintptr_t)access->offset, access->length);
-    const char *fault = span->kind == JET_NULL_POINTER ? "through a null pointer"
-                        : span->kind < JET_BUFFER_SPAN ? "through an invalid pointer"
-                        : is_inside                    ? "to read-only memory"
-                                                       : "out of bounds";
-    char headline[64];
-    snprintf(headline, sizeof headline, "%s %s", nouns[access->action], fault);
-    struct jet_report report = jet_begin_report(run, place, headline);
+    struct jet_report report = jet_begin_report(run, kind, place, headline);
     jet_report_work_item(&report, id);
     jet_bytes_printf(&report.text, "%s %zu byte%s at offset %" PRId64 " of ",
                      writes(access) ? "writes" : "reads", access->length, access->length == 1 ? "" : "s",
                      access->offset);
-    jet_report_span(&report, span);
+    jet_report_span(&report, &access->span);
+    struct jet_known_memory known;
+    if (kind == JET_CHECK_FREED && jet_find_memory(access->span.start, &known))
+        jet_say_at(&report.text, &known.last_call, "note: it was freed here");
     jet_deliver_report(&report);
+}
+
+static const char *describe_fault(const struct access *access)
+{
+    const struct jet_span *span = &access->span;
+    if (span->kind == JET_FREED_SPAN)
+        return writes(access) ? "to freed memory" : "of freed memory";
+    bool is_inside = jet_span_holds(span, span->start + (uintptr_t)access->offset, access->length);
+    return span->kind == JET_NULL_POINTER ? "through a null pointer"
+           : span->kind < JET_BUFFER_SPAN ? "through an invalid pointer"
+           : is_inside                    ? "to read-only memory"
+                                          : "out of bounds";
+}
+
+/* The code keeps no shadow for a pointer whose object it does not know. */
+static void take_for_set(struct jet_checked_run *run, const struct access *access)
+{
+    if (!writes(access) || access->span.kind != JET_ALLOCATION_SPAN || access->span.start == run->last_set)
+        return;
+    run->last_set = access->span.start;
+    jet_note_set((const void *)access->span.start, access->span.size);
 }
 
 uint32_t jet_checked_access(uint32_t site, uint32_t object, int64_t offset, uint64_t length, uint64_t address,
@@ -86,8 +105,10 @@ uint32_t jet_checked_access(uint32_t site, uint32_t object, int64_t offset, uint
     struct jet_checked_run *run = jet_current_run();
     struct access access = {.action = site % JET_ACTION_COUNT, .length = length, .offset = offset};
     bool is_guessed = object & JET_GUESSED_OBJECT;
-    if (is_guessed && jet_find_known_span(run, address, length, writes(&access), &access.span))
+    if (is_guessed && jet_find_known_span(run, address, length, writes(&access), &access.span)) {
+        take_for_set(run, &access);
         return 1;
+    }
     object &= ~JET_GUESSED_OBJECT;
     access.span = jet_span_of_object(run, object);
     if (is_guessed && (object < JET_FIRST_ARGUMENT_OBJECT || access.span.kind == JET_HOST_MEMORY) &&
@@ -95,10 +116,53 @@ uint32_t jet_checked_access(uint32_t site, uint32_t object, int64_t offset, uint
         return 1;
 
     uint32_t place = site / JET_ACTION_COUNT;
-    if (jet_is_news(run, JET_BAD_ACCESS, place, place))
-        report_access(run, place, &access, (uint64_t[]){x, y, z});
-    jet_count_fault(run, is_guessed && access.span.kind == JET_NO_OBJECT ? WILD_WEIGHT : 1);
+    enum jet_check_kind kind = access.span.kind == JET_FREED_SPAN ? JET_CHECK_FREED : JET_CHECK_BOUNDS;
+    enum jet_verdict verdict = jet_note_fault(run, kind, place, place);
+    if (verdict == JET_NEW_FAULT) {
+        char headline[64];
+        snprintf(headline, sizeof headline, "%s %s", nouns[access.action], describe_fault(&access));
+        report_access(run, kind, place, headline, &access, (uint64_t[]){x, y, z});
+    }
+    if (verdict != JET_SUPPRESSED_FAULT)
+        jet_count_fault(run, is_guessed && access.span.kind == JET_NO_OBJECT ? WILD_WEIGHT : 1);
     return 0;
+}
+
+/* For a guessed object, the offset is the address. */
+void jet_checked_misaligned(uint32_t site, uint32_t object, int64_t offset, uint64_t length,
+                            uint32_t alignment, uint64_t x, uint64_t y, uint64_t z)
+{
+    struct jet_checked_run *run = jet_current_run();
+    struct access access = {site % JET_ACTION_COUNT, length, .offset = offset};
+    if (object != JET_GUESSED_OBJECT) {
+        access.span = jet_span_of_object(run, object);
+    } else {
+        if (!jet_find_known_span(run, (uintptr_t)offset, length, false, &access.span))
+            jet_find_host_span(run, (uintptr_t)offset, &access.span);
+        access.offset -= (int64_t)access.span.start;
+    }
+    uint32_t place = site / JET_ACTION_COUNT;
+    if (access.offset % alignment == 0 ||
+        jet_note_fault(run, JET_CHECK_ALIGNMENT, place, place) != JET_NEW_FAULT)
+        return;
+    char headline[64];
+    snprintf(headline, sizeof headline, "%s that is not aligned to %" PRIu32 " bytes", nouns[access.action],
+             alignment);
+    report_access(run, JET_CHECK_ALIGNMENT, place, headline, &access, (uint64_t[]){x, y, z});
+}
+
+void jet_checked_read(uint32_t site, uint32_t object, int64_t offset, uint64_t length, uint64_t x, uint64_t y,
+                      uint64_t z)
+{
+    struct jet_checked_run *run = jet_current_run();
+    uint32_t index = object - JET_FIRST_ARGUMENT_OBJECT;
+    cl_mem memory = index < run->launch->device_kernel->info->arg_count ? run->launch->memories[index] : NULL;
+    uint32_t place = site / JET_ACTION_COUNT;
+    if (memory && memory->flags & CL_MEM_WRITE_ONLY && length > 0 &&
+        jet_note_fault(run, JET_CHECK_WRITE_ONLY, place, place) == JET_NEW_FAULT)
+        report_access(run, JET_CHECK_WRITE_ONLY, place, "read of write-only memory",
+                      &(struct access){JET_READ, length, run->arguments[index], offset},
+                      (uint64_t[]){x, y, z});
 }
 
 static void report_image(struct jet_report *report, uint32_t index, const int32_t at[3])
@@ -125,8 +189,9 @@ void jet_checked_texel(uint32_t site, uint32_t object, int32_t u, int32_t v, int
 {
     struct jet_checked_run *run = jet_current_run();
     uint32_t place = site / JET_ACTION_COUNT;
-    if (jet_is_news(run, JET_BAD_ACCESS, place, place)) {
-        struct jet_report report = jet_begin_report(run, place, "image write out of range");
+    enum jet_verdict verdict = jet_note_fault(run, JET_CHECK_BOUNDS, place, place);
+    if (verdict == JET_NEW_FAULT) {
+        struct jet_report report = jet_begin_report(run, JET_CHECK_BOUNDS, place, "image write out of range");
         jet_report_work_item(&report, (uint64_t[]){x, y, z});
         if (object == JET_UNKNOWN_OBJECT)
             jet_bytes_printf(&report.text, "writes texel (%" PRId32 ", %" PRId32 ", %" PRId32 ")\n", u, v, w);
@@ -134,5 +199,5 @@ void jet_checked_texel(uint32_t site, uint32_t object, int32_t u, int32_t v, int
             report_image(&report, object - JET_FIRST_ARGUMENT_OBJECT, (int32_t[]){u, v, w});
         jet_deliver_report(&report);
     }
-    jet_count_fault(run, 1);
+    jet_count_fault(run, verdict != JET_SUPPRESSED_FAULT);
 }

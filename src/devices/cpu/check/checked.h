@@ -4,21 +4,26 @@
 #include "abi/check.h"
 #include "core/commands/kernel_event.h"
 
-/* The faults of one kernel that have been reported. It starts as {0}, and is freed with jet_bytes_free. */
-struct jet_reported_faults {
-    struct jet_bytes keys;
+/* What the launches of one kernel have met. It starts as {0}. */
+struct jet_check_history {
+    struct jet_bytes faults; /* under the context's lock */
+    /* As the launch facts. A bit stays, so that there are few variants. */
+    _Atomic uint32_t unset_arguments;
+    _Atomic uint32_t write_only_arguments;
 };
 
 /* What the checks need to know of a variant. */
 struct jet_checked_code {
     const struct jet_check_table *table; /* NULL unless it is checked */
-    struct jet_reported_faults *reported;
+    struct jet_check_history *history;
     uint32_t local_size; /* bytes that come before the local arguments */
 };
 
 typedef void (*jet_tile_runner)(const struct jet_kernel_event *launch, struct jet_launch *call, size_t first,
                                 size_t count);
 
+void jet_add_check_facts(const struct jet_kernel_event *launch, struct jet_check_history *history,
+                         struct jet_launch_facts *facts);
 /* What a checked launch needs after its private memory. */
 size_t jet_checked_scratch_size(const struct jet_kernel_event *launch, const struct jet_checked_code *code,
                                 const struct jet_launch *call);

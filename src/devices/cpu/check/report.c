@@ -1,38 +1,68 @@
 #include "devices/cpu/check/report.h"
 
+#include "core/check/reports.h"
 #include "core/context.h"
 #include "support/arith.h"
-#include "support/settings.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-bool jet_is_news(const struct jet_checked_run *run, enum jet_fault_kind kind, uint32_t place,
-                 uint32_t other_place)
-{
-    struct jet_bytes *keys = &run->code->reported->keys;
-    uint32_t key[] = {kind, (uint32_t)jet_min(place, other_place), (uint32_t)jet_max(place, other_place)};
-    bool is_news = true;
-    jet_lock(&run->launch->base.context->lock);
-    for (size_t at = 0; at < keys->size && is_news; at += sizeof key)
-        is_news = memcmp(keys->data + at, key, sizeof key) != 0;
-    if (is_news)
-        jet_bytes_append(keys, key, sizeof key);
-    /* With no room to remember it, a fault would be reported for each work-item. */
-    is_news &= !keys->out_of_memory;
-    jet_unlock(&run->launch->base.context->lock);
-    return is_news;
-}
-
-static const struct jet_source_place *find_place(const struct jet_report *report, uint32_t number)
+static const struct jet_source_place *find_place(const struct jet_checked_run *run, uint32_t number)
 {
     static const struct jet_source_place nowhere;
-    const struct jet_check_table *table = report->run->code->table;
+    const struct jet_check_table *table = run->code->table;
     return number < table->place_count ? &table->places[number] : &nowhere;
+}
+
+static bool is_same_fault(const struct jet_fault *a, const struct jet_fault *b)
+{
+    return memcmp(a, b, offsetof(struct jet_fault, verdict)) == 0;
+}
+
+static bool is_suppressed(const struct jet_checked_run *run, const struct jet_fault *fault)
+{
+    const char *kernel = run->launch->device_kernel->info->display_name;
+    /* The group cannot go on, and that must be said. */
+    if (fault->kind == JET_CHECK_BARRIERS)
+        return false;
+    return !(run->code->table->kinds >> fault->kind & 1) ||
+           jet_is_suppressed(fault->kind, kernel, find_place(run, fault->places[0])->line) ||
+           jet_is_suppressed(fault->kind, kernel, find_place(run, fault->places[1])->line);
+}
+
+static enum jet_verdict consult_history(const struct jet_checked_run *run, struct jet_fault fault)
+{
+    struct jet_bytes *faults = &run->code->history->faults;
+    enum jet_verdict verdict = JET_NO_VERDICT;
+    jet_lock(&run->launch->base.context->lock);
+    const struct jet_fault *known = (const struct jet_fault *)faults->data;
+    for (size_t i = 0; i < faults->size / sizeof fault && !verdict; i++)
+        verdict = is_same_fault(&known[i], &fault) ? known[i].verdict : JET_NO_VERDICT;
+    if (!verdict) {
+        verdict = fault.verdict = is_suppressed(run, &fault) ? JET_SUPPRESSED_FAULT : JET_KNOWN_FAULT;
+        jet_bytes_append(faults, &fault, sizeof fault);
+        /* With no room to remember it, a fault would be reported again and again. */
+        if (verdict == JET_KNOWN_FAULT && !faults->out_of_memory)
+            verdict = JET_NEW_FAULT;
+    }
+    jet_unlock(&run->launch->base.context->lock);
+    return verdict;
+}
+
+enum jet_verdict jet_note_fault(struct jet_checked_run *run, enum jet_check_kind kind, uint32_t place,
+                                uint32_t other_place)
+{
+    struct jet_fault fault = {
+        kind, .places = {(uint32_t)jet_min(place, other_place), (uint32_t)jet_max(place, other_place)}};
+    struct jet_fault *recent =
+        &run->recent_faults[(kind + fault.places[0] + 3 * fault.places[1]) % JET_REMEMBERED_FAULTS];
+    if (recent->verdict && is_same_fault(recent, &fault))
+        return recent->verdict;
+    enum jet_verdict verdict = consult_history(run, fault);
+    fault.verdict = verdict == JET_NEW_FAULT ? JET_KNOWN_FAULT : verdict;
+    *recent = fault;
+    run->has_faults |= verdict != JET_SUPPRESSED_FAULT;
+    return verdict;
 }
 
 static void write_position(struct jet_report *report, const struct jet_source_place *place)
@@ -56,21 +86,22 @@ static void quote(struct jet_report *report, const struct jet_source_place *plac
     jet_bytes_printf(&report->text, "^\n");
 }
 
-struct jet_report jet_begin_report(const struct jet_checked_run *run, uint32_t place, const char *headline)
+struct jet_report jet_begin_report(const struct jet_checked_run *run, enum jet_check_kind kind,
+                                   uint32_t place, const char *headline)
 {
-    struct jet_report report = {.run = run};
-    write_position(&report, find_place(&report, place));
+    struct jet_report report = {.run = run, .kind = kind};
+    write_position(&report, find_place(run, place));
     jet_bytes_printf(&report.text, "error: %s in kernel '%s'\n", headline,
                      run->launch->device_kernel->info->display_name);
-    quote(&report, find_place(&report, place));
+    quote(&report, find_place(run, place));
     return report;
 }
 
 void jet_report_note(struct jet_report *report, uint32_t place, const char *note)
 {
-    write_position(report, find_place(report, place));
+    write_position(report, find_place(report->run, place));
     jet_bytes_printf(&report->text, "note: %s\n", note);
-    quote(report, find_place(report, place));
+    quote(report, find_place(report->run, place));
 }
 
 static void write_id(struct jet_report *report, const char *before, const uint64_t id[3])
@@ -110,6 +141,7 @@ void jet_report_span(struct jet_report *report, const struct jet_span *span)
                                         [JET_SUB_BUFFER_SPAN] = "a sub-buffer",
                                         [JET_ALLOCATION_SPAN] = "an allocation",
                                         [JET_HOST_MEMORY] = "host memory",
+                                        [JET_FREED_SPAN] = "a freed allocation",
                                         [JET_LOCAL_BLOCK] = "local memory",
                                         [JET_VALUE_SPAN] = "a value",
                                         [JET_PRIVATE_MEMORY] = "private memory"};
@@ -125,27 +157,13 @@ void jet_report_span(struct jet_report *report, const struct jet_span *span)
     jet_bytes_printf(&report->text, "\n");
 }
 
-/* One write, so that the reports of several threads or processes do not mix. */
-static void append_to_log(const char *path, const char *text)
+const char *jet_verb_for(uint32_t site)
 {
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0 || write(file, text, strlen(text)) < 0)
-        fprintf(stderr, "JetCL cannot write to %s: %m\n", path);
-    if (file >= 0)
-        close(file);
+    static const char *const verbs[] = {"reads", "writes", "atomically reads", "atomically writes"};
+    return verbs[site % JET_ACTION_COUNT];
 }
 
 void jet_deliver_report(struct jet_report *report)
 {
-    const char *text = report->text.out_of_memory
-                           ? "error: a kernel has a fault, and there is no memory to say more\n"
-                           : jet_bytes_text(&report->text);
-    fputs(text, stderr);
-    const char *log = jet_setting(JET_SETTING_CHECK_LOG);
-    if (log)
-        append_to_log(log, text);
-    if (!report->text.out_of_memory)
-        report->text.data[report->text.size - 1] = '\0';
-    jet_notify(report->run->launch->base.context, text);
-    jet_bytes_free(&report->text);
+    jet_send_report(report->run->launch->base.context, report->kind, &report->text);
 }

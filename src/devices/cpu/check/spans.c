@@ -1,6 +1,7 @@
 /* What a kernel's pointers may point into: by argument, by the compiler's number, or by address. */
 #include "devices/cpu/check/run.h"
 
+#include "core/check/memory.h"
 #include "core/memory.h"
 #include "core/svm.h"
 #include "support/arith.h"
@@ -37,6 +38,15 @@ static bool find_allocation(struct jet_checked_run *run, uintptr_t address, stru
     return true;
 }
 
+bool jet_find_freed_span(uintptr_t address, struct jet_span *span)
+{
+    struct jet_known_memory known;
+    if (!JET_CHECKS_HOST(FREED) || !jet_find_memory(address, &known) || !known.is_freed)
+        return false;
+    *span = (struct jet_span){JET_FREED_SPAN, known.start, .size = known.size};
+    return true;
+}
+
 bool jet_find_host_span(struct jet_checked_run *run, uintptr_t address, struct jet_span *span)
 {
     if (recall(run, JET_HOST_MEMORY, address, span))
@@ -53,8 +63,8 @@ static struct jet_span span_of_pointer(struct jet_checked_run *run, uintptr_t po
     if (!pointer)
         return (struct jet_span){.kind = JET_NULL_POINTER};
     /* It may point just past the end of a mapping. */
-    if (find_allocation(run, pointer, &span) || jet_find_host_span(run, pointer, &span) ||
-        jet_find_host_span(run, pointer - 1, &span))
+    if (find_allocation(run, pointer, &span) || jet_find_freed_span(pointer, &span) ||
+        jet_find_host_span(run, pointer, &span) || jet_find_host_span(run, pointer - 1, &span))
         return span;
     return (struct jet_span){.kind = JET_NO_OBJECT, .start = pointer};
 }
@@ -109,7 +119,8 @@ struct jet_span jet_span_of_object(const struct jet_checked_run *run, uint32_t o
 static bool suits(const struct jet_span *span, uintptr_t address, size_t length, bool writes)
 {
     return span->start && span->kind != JET_HOST_MEMORY && span->kind != JET_NO_OBJECT &&
-           jet_span_holds(span, address, length) && !(writes && span->is_read_only);
+           span->kind != JET_FREED_SPAN && jet_span_holds(span, address, length) &&
+           !(writes && span->is_read_only);
 }
 
 bool jet_find_known_span(struct jet_checked_run *run, uintptr_t address, size_t length, bool writes,

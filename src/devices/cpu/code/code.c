@@ -72,7 +72,7 @@ struct jet_code *jet_make_code(struct jet_cpu_kernel *kernel, const struct jet_e
         .entry = (jet_entry_fn)jet_orc_find(object, JET_ENTRY_PREFIX),
         .traits = *(const struct jet_kernel_traits *)jet_orc_find(object, JET_TRAITS_SYMBOL),
         .order = *order,
-        .checked = {.table = jet_orc_find(object, JET_CHECKS_SYMBOL), .reported = &kernel->reported},
+        .checked = {.table = jet_orc_find(object, JET_CHECKS_SYMBOL), .history = &kernel->history},
         .object = object,
         .older = kernel->newest_code,
         .from_cache = from_cache,

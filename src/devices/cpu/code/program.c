@@ -78,7 +78,7 @@ void jet_cpu_release_program(struct jet_cpu_program *program)
         struct jet_cpu_kernel *kernel = &program->kernels[i];
         jet_free_variants(kernel->newest_variant);
         jet_free_code(kernel->newest_code);
-        jet_bytes_free(&kernel->reported.keys);
+        jet_bytes_free(&kernel->history.faults);
     }
     if (program->variables)
         jet_unload_object(program->variables);

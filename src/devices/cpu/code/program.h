@@ -27,7 +27,7 @@ struct jet_cpu_kernel {
     atomic_bool is_wanted;             /* it has been launched, or is being compiled ahead */
     atomic_int finished_jobs;          /* a futex */
 
-    struct jet_reported_faults reported;
+    struct jet_check_history history;
 };
 
 struct jet_cpu_program {

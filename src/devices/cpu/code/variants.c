@@ -119,6 +119,8 @@ cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_varian
     struct jet_cpu_kernel *kernel = (struct jet_cpu_kernel *)launch->device_kernel;
     struct jet_launch_facts facts;
     jet_gather_facts(launch, &facts);
+    if (kernel->program->order.checked)
+        jet_add_check_facts(launch, &kernel->history, &facts);
     unsigned count;
     struct jet_variant *variant =
         search(kernel->newest_variant, &facts, &count) ?: meet_new_facts(launch, &facts, count);

@@ -1,0 +1,27 @@
+#include "support/command_names.h"
+
+#include "jetcl/command_buffer.h"
+#include "jetcl/global_variables.h"
+
+// clang-format off
+#define CORE_COMMAND_TYPES(X) \
+    X(NDRANGE_KERNEL) X(TASK) X(NATIVE_KERNEL) X(MARKER) X(BARRIER) \
+    X(READ_BUFFER) X(WRITE_BUFFER) X(COPY_BUFFER) X(FILL_BUFFER) X(MAP_BUFFER) \
+    X(READ_BUFFER_RECT) X(WRITE_BUFFER_RECT) X(COPY_BUFFER_RECT) \
+    X(READ_IMAGE) X(WRITE_IMAGE) X(COPY_IMAGE) X(FILL_IMAGE) X(MAP_IMAGE) \
+    X(COPY_IMAGE_TO_BUFFER) X(COPY_BUFFER_TO_IMAGE) X(UNMAP_MEM_OBJECT) X(MIGRATE_MEM_OBJECTS) \
+    X(SVM_FREE) X(SVM_MEMCPY) X(SVM_MEMFILL) X(SVM_MAP) X(SVM_UNMAP) X(SVM_MIGRATE_MEM)
+#define EXTENSION_COMMAND_TYPES(X) \
+    X(COMMAND_BUFFER_KHR) X(MEMFILL_INTEL) X(MEMCPY_INTEL) X(MIGRATEMEM_INTEL) X(MEMADVISE_INTEL) \
+    X(READ_GLOBAL_VARIABLE_INTEL) X(WRITE_GLOBAL_VARIABLE_INTEL)
+#define NAME_CASE(name) case CL_COMMAND_##name: return #name;
+// clang-format on
+
+const char *jet_command_type_name(cl_command_type type)
+{
+    switch (type) {
+        CORE_COMMAND_TYPES(NAME_CASE)
+        EXTENSION_COMMAND_TYPES(NAME_CASE)
+    }
+    return "OTHER";
+}
