@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from checked import EVERY_CHECK, EVERY_OCLGRIND_CHECK
 from compare import (
     Outcome,
     Platform,
@@ -72,7 +73,7 @@ def modes(run: Run) -> Table:
         [
             run.jetcl_as("usual"),
             run.jetcl_as("spirv", YARDSTICK_SPIRV=str(modules)),
-            run.jetcl_as("checked", JETCL_CHECK="1"),
+            run.jetcl_as("checked", **EVERY_CHECK),
             replace(run.jetcl_as("one_cpu"), launcher=one_cpu),
         ]
     )
@@ -103,9 +104,11 @@ def graphs(run: Run) -> Table:
 def oclgrind(run: Run) -> Table:
     table = new_table()
     # As its own command does: it stands in for the ICD loader.
-    interpreter = Platform("oclgrind", run.runner.scratch, {"LD_PRELOAD": str(OCLGRIND)})
+    interpreter = Platform(
+        "oclgrind", run.runner.scratch, EVERY_OCLGRIND_CHECK | {"LD_PRELOAD": str(OCLGRIND)}
+    )
     for workload in run.workloads:
-        for platform in [run.jetcl_as("checked", JETCL_CHECK="1"), interpreter]:
+        for platform in [run.jetcl_as("checked", **EVERY_CHECK), interpreter]:
             table[workload][platform.name].add(run.runner.measure(platform, "small", workload), "best_ms")
     return table
 

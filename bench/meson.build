@@ -123,3 +123,5 @@ kernel_times_subject = executable('gpu_program', 'kernel_times/gpu_program.c', d
 static_library('simulation',
   'simulation/accesses.c', 'simulation/launches.c', 'simulation/machine.c', 'simulation/system.c',
   dependencies: [support], build_by_default: false)
+
+executable('mistakes', 'src/mistakes.c', dependencies: opencl_loader)
