@@ -78,7 +78,7 @@ TEST(reads_past_a_nul_inside_the_source_and_warns)
     EXPECT_OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
     EXPECT_CONTAINS(build_log(program), "null character");
     ck_assert_int_eq(result_of_program(program), 5);
-    ck_assert_mem_eq(QUERY_STRING(clGetProgramInfo, program, CL_PROGRAM_SOURCE), text, sizeof text);
+    ck_assert_str_eq(QUERY_STRING(clGetProgramInfo, program, CL_PROGRAM_SOURCE), text + 1);
 }
 
 TEST(ignores_a_final_nul_in_the_source)
