@@ -108,7 +108,7 @@ static long double larger_magnitude(long double x, long double y, int direction)
     X(frexp, "frexp(x, &i)", ldexpl(x, -binary_exponent(x)), 0, -9, 9) \
     X(frexp_exponent, "(frexp(x, &i), AS_T(i))", binary_exponent(x), 0, -9, 9) \
     X(hypot, "hypot(x, y)", hypotl(x, y), 4, -9, 9) \
-    X(ilogb, "AS_T(ilogb(x))", isnan(x) ? INT_MAX : ilogbl(x), 0.5, -9, 9) \
+    X(ilogb, "AS_T(ilogb(x))", isnan(x) ? INT_MAX : x == 0 ? INT_MIN : ilogbl(x), 0.5, -9, 9) \
     X(ldexp, "ldexp(x, n)", ldexpl(x, n), 0.5, -9, 9) \
     X(lgamma, "lgamma(x)", lgammal(x), 16, 3, 99) \
     X(lgamma_sign, "(lgamma_r(x, &i), AS_T(i))", sign_of_gamma(x), 0, -9, 9) \

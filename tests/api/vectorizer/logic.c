@@ -9,7 +9,15 @@
 static const struct type {
     const char *name;
     size_t size;
-} types[] = {{"uint", 4}, {"ulong", 8}, {"ushort", 2}, {"uint16", 64}};
+} types[] = {
+    {"uint", 4},
+    {"ulong", 8},
+#ifdef __x86_64__
+    /* For NEON, LLVM's register allocator takes minutes over these. */
+    {"ushort", 2},
+    {"uint16", 64},
+#endif
+};
 
 /* Every such function is an exclusive or of some of these. */
 static const char *const terms[] = {"~(T)0", "a", "b", "(a & b)", "c", "(a | c)", "(b & ~c)", "(a & b & c)"};
