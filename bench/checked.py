@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compare JetCL's checked mode with its normal mode at full size, and with Oclgrind at small size and on mistakes."""
+"""Compare checked mode with normal mode at full size, and with Oclgrind at small size and on mistakes."""
 
 import argparse
 import subprocess
