@@ -11,7 +11,7 @@ with_tiers = through_loader + {'env': through_loader['env'] + {'JETCL_TIERS': '1
 
 harness_needs = [dependency('check'), opencl_loader, support, threads, libm]
 harness = declare_dependency(
-  link_with: static_library('harness', 'harness/harness.c', 'harness/main.c',
+  link_with: static_library('harness', 'harness/harness.c', 'harness/leaks.c', 'harness/main.c',
     c_args: '-DVENDORS_FOLDER="@0@"'.format(vendors_folder),
     dependencies: harness_needs),
   include_directories: 'harness',

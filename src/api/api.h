@@ -14,7 +14,7 @@ static inline void *jet_result(void *object, cl_int error, cl_int *errcode_ret)
         *errcode_ret = error;
     if (error != CL_SUCCESS)
         jet_log_error(error);
-    return error == CL_SUCCESS ? object : NULL;
+    return error == CL_SUCCESS ? jet_hand_over(object) : NULL;
 }
 
 static inline void *jet_failure(cl_int error, cl_int *errcode_ret)

@@ -103,7 +103,7 @@ cl_int jet_api_create_sub_devices(cl_device_id device, const cl_device_partition
 
     for (cl_uint i = 0; i < count; i++) {
         if (error == CL_SUCCESS && devices)
-            devices[i] = parts[i];
+            devices[i] = jet_hand_over(parts[i]);
         else
             jet_device_release(parts[i]);
     }

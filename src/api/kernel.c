@@ -65,7 +65,7 @@ cl_int jet_api_create_kernels_in_program(cl_program program, cl_uint capacity, c
                            "the program has %u kernels, but there is room for %u", count, capacity);
     for (cl_uint i = 0; i < count; i++) {
         if (error == CL_SUCCESS && kernels)
-            kernels[i] = created[i];
+            kernels[i] = jet_hand_over(created[i]);
         else
             jet_kernel_release(created[i]);
     }

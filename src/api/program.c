@@ -257,5 +257,5 @@ cl_program jet_api_link_program(cl_context context, cl_uint device_count, const 
     /* A link that began returns its program even if it failed, since the log is there. */
     jet_result(program, error, errcode_ret);
     end_build(program, error, notify, user_data);
-    return program;
+    return jet_hand_over(program);
 }

@@ -141,7 +141,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
     if (how->event || how->blocking)
         jet_retain(command);
     if (how->event && !how->blocking)
-        *how->event = command;
+        *how->event = jet_hand_over(command);
     jet_event_arm(command);
     if (!how->blocking)
         return CL_SUCCESS;
@@ -153,7 +153,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
     if (status == CL_COMPLETE)
         status = loss;
     if (how->event && status == CL_COMPLETE)
-        *how->event = command;
+        *how->event = jet_hand_over(command);
     else
         jet_event_release(command);
     return status;

@@ -29,6 +29,7 @@ struct job {
     cl_kernel kernel;
     cl_mem buffer;
     cl_event event;
+    bool is_watched;
 };
 
 static const char *source = "#include \"step.h\"\n" SOURCE(kernel void k(global uint *out) {
@@ -46,10 +47,19 @@ static void CL_CALLBACK note_call(cl_event event, cl_int status, void *unused)
     sem_post(&called);
 }
 
+static void CL_CALLBACK note_deletion(cl_context context, void *unused)
+{
+    (void)context, (void)unused;
+    sem_post(&called);
+}
+
 static cl_int build(struct job *job)
 {
     cl_int error;
     job->context = clCreateContext(NULL, 1, &fixture.device, NULL, NULL, &error);
+    if (!error)
+        error = clSetContextDestructorCallback(job->context, note_deletion, NULL);
+    job->is_watched = !error;
     if (!error)
         job->program = clCreateProgramWithSource(job->context, 1, &source, NULL, &error);
     return error ? error : clBuildProgram(job->program, 0, NULL, "", NULL, NULL);
@@ -88,6 +98,9 @@ static void release(const struct job *job)
     clReleaseKernel(job->kernel);
     clReleaseProgram(job->program);
     clReleaseContext(job->context);
+    /* Every object holds the context, so this hangs if a failure has lost a reference. */
+    if (job->is_watched)
+        sem_wait(&called);
 }
 
 static enum outcome whole_job(void)

@@ -42,6 +42,9 @@
 
 void register_test(const TTest *test, int iterations, bool wants_fixture);
 
+/* Runs at the start of every test. */
+void watch_for_leaks(void);
+
 /* The fixture. Its queue is in order, without profiling. */
 
 extern struct fixture {

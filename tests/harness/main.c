@@ -44,6 +44,7 @@ void register_test(const TTest *test, int iterations, bool wants_fixture)
     TCase *test_case = tcase_create(test->name);
     tcase_set_timeout(test_case, TIMEOUT_SECONDS);
     tcase_add_checked_fixture(test_case, enter_empty_folder, expect_no_fallback);
+    tcase_add_checked_fixture(test_case, watch_for_leaks, NULL);
     if (wants_fixture)
         tcase_add_checked_fixture(test_case, open_fixture, NULL);
     tcase_add_loop_test(test_case, test, 0, iterations);
