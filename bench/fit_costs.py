@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits the cost table to this CPU: changes one cost at a time, and keeps what makes the first plans faster."""
+"""Fits the cost table to this CPU: changes one cost at a time, and keeps what speeds up the first plans."""
 
 import argparse
 import re
@@ -61,7 +61,9 @@ def sample_of(workload: Workload, build: Path) -> Sample | None:
         launch = [*command, f"--dimensions={dimensions}"]
         output = subprocess.check_output(launch, text=True)
         lanes = int(re.findall(r"; lanes (\d+)", output)[0])
-        parts = max(int(columns) * int(rows) for columns, rows in re.findall(r"; region \d+: (\d+) x (\d+)", output))
+        parts = max(
+            int(columns) * int(rows) for columns, rows in re.findall(r"; region \d+: (\d+) x (\d+)", output)
+        )
         if (lanes, lanes * parts) == (report["lanes"], report["width"]):
             return Sample(workload, launch)
     return None
@@ -87,7 +89,9 @@ def try_costs(samples: list[Sample], costs: Costs, label: str) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_workload_options(parser)
-    parser.add_argument("--costs", type=lambda text: text.split(","), help="fit only these, separated by commas")
+    parser.add_argument(
+        "--costs", type=lambda text: text.split(","), help="fit only these, separated by commas"
+    )
     options = parser.parse_args()
     listing = subprocess.check_output([options.build / "src/compiler/jetcl-opt", "--list-costs"], text=True)
     table = {name: float(value) for name, value in (line.split("=") for line in listing.split())}
@@ -96,7 +100,9 @@ def main() -> int:
 
     fitted: Costs = {}
     with tempfile.TemporaryDirectory(prefix="plans-") as cache:
-        samples = [sample for each in each_workload(options, cache) if (sample := sample_of(each, options.build))]
+        samples = [
+            sample for each in each_workload(options, cache) if (sample := sample_of(each, options.build))
+        ]
         print(f"fitting to {len(samples)} workloads", flush=True)
         for name in options.costs or table:
             for change in ({name: table[name] * factor} for factor in FACTORS):

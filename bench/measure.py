@@ -118,6 +118,7 @@ SUITES: dict[str, tuple[str, Callable[[Run], Table]]] = {
     "throughput": ("yardstick", beside_peers),
     "latency": ("yardstick", latency),
     "extra": ("yardstick-extra", beside_peers),
+    "cliffs": ("yardstick-cliffs", beside_peers),
     "features": ("yardstick-features", beside_peers),
     "modes": ("yardstick", modes),
     "tenfold": ("yardstick", tenfold),

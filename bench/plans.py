@@ -46,7 +46,7 @@ def fastest(times: Times) -> list[str]:
 
 
 def search(workload: Workload, lanes: int) -> dict[str, object]:
-    """Tries lanes, then parts for the best of those, then the way to gather. Times are relative to the first plan."""
+    """Tries lanes, then parts, then the way to gather. Times are relative to the first plan."""
     reports = workload.reports()
     sizes = [report.get("local_size", [1, 1, 1]) for report in reports]
     has_rows = any(isinstance(size, list) and size[1] > 1 for size in sizes)
@@ -61,13 +61,14 @@ def search(workload: Workload, lanes: int) -> dict[str, object]:
     measure(starts + [f"lanes={lanes},dimension=1"] * has_rows)
     measure([f"{fastest(relative)[0]},parts={parts}" for parts in COLUMNS + WITH_ROWS * has_rows])
     if any("gather" in str(report["events"]) for report in reports):
-        measure([f"{plan},gather={way}" for plan in fastest(relative)[:2] for way in ("loads", "instruction")])
+        measure(
+            [f"{plan},gather={way}" for plan in fastest(relative)[:2] for way in ("loads", "instruction")]
+        )
     # The least of many noisy times is too low, so the best are timed again.
     final = measure([*fastest(relative)[:2], "settled"])
     best = fastest(final)[0]
     least = min(final.values())
     return {
-        "kernels": [{"name": report["kernel"], "local_size": size} for report, size in zip(reports, sizes)],
         "relative_times": relative,
         "best": best,
         "first_ms": final["first"],
@@ -105,7 +106,8 @@ def main() -> int:
             print(f"{workload.name:18} {regrets_text}  {result['best']}", flush=True)
     for which in ("first", "settled"):
         regrets = [float(str(result[f"{which}_regret"])) for result in results.values()]
-        print(f"regret of the {which} plan: geomean {statistics.geometric_mean(regrets):.3f}, worst {max(regrets):.2f}")
+        geomean = statistics.geometric_mean(regrets)
+        print(f"regret of the {which} plan: geomean {geomean:.3f}, worst {max(regrets):.2f}")
     if options.json:
         options.json.write_text(json.dumps(results, indent=1) + "\n")
     return 0

@@ -79,11 +79,22 @@ def ratios(table: Table, base: str, columns: dict[str, str]) -> str:
     return markdown(["Workload", *columns.values()], rows)
 
 
+def third_party(table: Table) -> list[str]:
+    introduction = """[These programs](reference/clients.md#benchmark-programs) run with their kernels
+        unchanged. JetCL's optimisations were chosen with their profiles in view."""
+    return ["## Other people's programs", *with_geomean(table, introduction)]
+
+
+def held_out(table: Table) -> list[str]:
+    introduction = """These come from the same suites, and were measured before their kernels were studied.
+        They are the best guide to what a new program gains."""
+    return ["## Programs that were held out", *with_geomean(table, introduction)]
+
+
 def throughput(table: Table) -> list[str]:
-    introduction = f"""These are the [workloads]({METHOD}#throughput) that JetCL is tuned on, and
-        [other people's programs](reference/clients.md#benchmark-programs) gain less. A workload gains little
-        if it waits for memory, or stays at one lane because scattered updates or ragged loops would cost
-        more in vectors."""
+    introduction = f"""These are the [workloads]({METHOD}#throughput) that JetCL is tuned on. A workload
+        gains little if it waits for memory, or stays at one lane because scattered updates or ragged loops
+        would cost more in vectors."""
     return ["## Throughput", *with_geomean(table, introduction), "![Speed-up by workload](speedup.svg)"]
 
 
@@ -91,6 +102,13 @@ def extra(table: Table) -> list[str]:
     introduction = f"""The cost model is tuned with [these]({METHOD}#the-extra-set) in view too, so they are
         no blind test."""
     return ["## Other kinds of kernel", *with_geomean(table, introduction)]
+
+
+def cliffs(table: Table) -> list[str]:
+    introduction = (
+        f"Each of [these]({METHOD}#the-cliffs) isolates a way to be slow, and JetCL is tuned on them."
+    )
+    return ["## Cliffs", *with_geomean(table, introduction)]
 
 
 def features(table: Table) -> list[str]:
@@ -134,7 +152,19 @@ def graphs(table: Table) -> list[str]:
 # In the page's order. Each gives a heading and its blocks of text.
 SECTIONS: dict[str, Callable[[Table], list[str]]] = {
     section.__name__: section
-    for section in [throughput, extra, features, latency, graphs, modes, oclgrind, tenfold]
+    for section in [
+        third_party,
+        held_out,
+        throughput,
+        extra,
+        cliffs,
+        features,
+        latency,
+        graphs,
+        modes,
+        oclgrind,
+        tenfold,
+    ]
 }
 
 
@@ -153,7 +183,7 @@ def page(suites: dict[str, Suite]) -> str:
             f"""Every figure is from {main.machine}. A speed-up is the time of the fastest other runtime over
             JetCL's. FAIL stands for a wrong result, an error or a timeout.
             [bench/README.md]({METHOD}#the-page-of-results) has the method, and the commands that write this
-            page. [Real clients](reference/clients.md) has the figures of other people's programs."""
+            page. [Real clients](reference/clients.md) has the figures of test suites and applications."""
         ),
         "\n".join(f"- **{name}:** {description}" for name, description in main.platforms.items()),
         provenance(main),
@@ -168,11 +198,21 @@ def page(suites: dict[str, Suite]) -> str:
 
 def headline(suites: dict[str, Suite]) -> str:
     main = suites["throughput"]
-    summary = summarise(main.rows)
     judged, *peers = main.platforms
-    text = f"""Over the {summary.rows} workloads that it is tuned on, {judged} is {summary.geomean:.1f} times
-        as fast as the best of {" and ".join(peers)} on each (geomean; the worst row is
-        {times(min(summary.speedups.values()))})."""
+    sets = {
+        "third_party": "programs by other people",
+        "held_out": "more that were held out of its tuning",
+        "throughput": "workloads of its own that it is tuned on",
+    }
+    (first, *others) = [
+        (summarise(suites[name].rows), words) for name, words in sets.items() if name in suites
+    ]
+    summary, words = first
+    text = f"""Over {summary.rows} {words}, {judged} is **{summary.geomean:.1f} times** as fast as the best of
+        {" and ".join(peers)} on each (geomean; the worst row is {times(min(summary.speedups.values()))})."""
+    if others:
+        figures = (f"{each.geomean:.1f} times on {each.rows} {words}" for each, words in others)
+        text += f" It is {', and '.join(figures)}."
     if "latency" in suites:
         startup, trip = (suites["latency"].rows[row][judged].value for row in ["startup", "round_trip"])
         if startup and trip:
@@ -191,6 +231,9 @@ def write(measured: Path, root: Path) -> None:
     for name, suite in suites.items():
         if suite.machine != main.machine:
             raise ValueError(f"{name}.json is from another machine than throughput.json")
+    for name in suites.keys() & {"third_party", "held_out"}:
+        if summarise(suites[name].rows).geomean is None:
+            raise ValueError(f"a row of {name}.json has no speed-up")
     summary = summarise(main.rows)
     if summary.geomean is None:
         raise ValueError("a row of throughput.json has no speed-up")

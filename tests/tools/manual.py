@@ -55,7 +55,14 @@ class Results(Case):
         self.assertIn("| add | 12.50x |\n| **Geomean** | **12.50x** |\n\nOne round, on today.", page)
         self.assertNotIn("## Latency", page)
         self.assertIn("geomean 4.00x", (self.folder / "docs/speedup.svg").read_text())
-        self.assertIn("JetCL is 4.0 times", (self.folder / "README.md").read_text())
+        self.assertIn("JetCL is **4.0 times**", (self.folder / "README.md").read_text())
+
+    def test_the_headline_is_of_other_programs(self) -> None:
+        self.keep("third_party", {"solver": {"JetCL": [2], "Faster peer": [3]}})
+        self.write()
+        headline = " ".join((self.folder / "README.md").read_text().split())
+        self.assertIn("programs by other people, JetCL is **1.5 times**", headline)
+        self.assertIn("It is 4.0 times on 2 workloads of its own", headline)
 
     def test_refuses_two_machines(self) -> None:
         self.keep("tenfold", {"add": {"usual": [2], "tenfold": [25]}}, machine="a larger box")
