@@ -39,7 +39,7 @@ class Sample:
         """The plan's time over that of the present one. A gain has to show twice."""
         pair = (self.plan, plan)
         if pair not in self.ratios:
-            ratios = []
+            ratios: list[float] = []
             while len(ratios) < 2 and all(ratio < 1 for ratio in ratios):
                 times = self.workload.measure(pair)
                 ratios.append(times[plan] / times[self.plan])

@@ -29,7 +29,8 @@ static void verify(const Job *job, Check *check)
     const float *got = job_result(job, light);
     for (int n = 0; n < CHECKS; n++) {
         int i = check_sample_index(n, width * width);
-        double x = (double)(i % width) / width, y = (double)(i / width) / width, want = 0;
+        size_t row = i / width;
+        double x = (double)(i % width) / width, y = (double)row / width, want = 0;
         for (int j = 0; j < cluster_count * SLOTS; j++) {
             const float *s = lamps[j].s;
             double squared = pow(s[0] - x, 2) + pow(s[1] - y, 2) + pow(s[2], 2);

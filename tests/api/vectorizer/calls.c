@@ -59,6 +59,7 @@ PROGRAM(a_callee_writes_only_for_the_lanes_that_call_it,
     static uint a_callee_writes_only_for_the_lanes_that_call_it_work(uint *data, uint i)
     {
         uint own[3] = {1, 2, 3}, x = data[i];
+        // NOLINTNEXTLINE(bugprone-macro-repeated-side-effects): repeating them is the point.
         TWICE(TWICE(if (x & 1) add_to(&data[COUNT + i], x, i); x >>= 1;
                     for (uint t = 0; t < (x & 3); t++) add_to(&own[(x + t) % 3], t, 5);))
         return own[0] + own[1] * 3 + own[2] * 5 + data[COUNT + i];
