@@ -61,17 +61,30 @@ static void add_margins(struct jet_ir *ir, LLVMValueRef table)
     LLVMDeleteGlobal(table);
 }
 
+static bool has_program_name(LLVMValueRef global)
+{
+    return strncmp(jet_symbol_name(global), JET_VARIABLE_PREFIX, strlen(JET_VARIABLE_PREFIX)) == 0;
+}
+
+/* LLVM reads a private array that is never changed from its initial value. */
+static bool is_initial_value(LLVMValueRef global)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(global); use; use = LLVMGetNextUse(use))
+        if (LLVMIsAMemCpyInst(LLVMGetUser(use)))
+            return LLVMIsGlobalConstant(global);
+    return false;
+}
+
 void jet_place_constants(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
     struct jet_values tables = {0};
     for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global; global = LLVMGetNextGlobal(global))
-        if (!LLVMIsDeclaration(global) &&
-            strncmp(jet_symbol_name(global), JET_VARIABLE_PREFIX, strlen(JET_VARIABLE_PREFIX)) == 0)
+        if (!LLVMIsDeclaration(global) && (has_program_name(global) || is_initial_value(global)))
             jet_values_add(ir, &tables, global);
 
     JET_EACH_VALUE (table, tables) {
-        if (is_address_seen(ir, table, &(struct jet_map){0})) {
+        if (has_program_name(table) && is_address_seen(ir, table, &(struct jet_map){0})) {
             LLVMSetLinkage(table, LLVMAvailableExternallyLinkage);
             LLVMGlobalClearMetadata(table);
             continue;

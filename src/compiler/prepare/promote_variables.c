@@ -3,7 +3,7 @@
  *
  * SROA leaves `undef` for an unset variable, and `poison` for a read beside an array. LLVM takes a branch on
  * either as never reached, lets an undef differ from use to use, and spreads poison even through `0 * x`.
- * Both become 0. What stays in memory holds whatever was there.
+ * Both become 0, and a pointer beside an array leads to zeros. What stays in memory holds whatever was there.
  *
  * Needs: to take the place of SROA wherever that sees the program's variables.
  */
@@ -48,6 +48,39 @@ static void clear_array(struct jet_ir *ir, LLVMValueRef array)
                     LLVMGetAlignment(array));
 }
 
+/* SROA makes poison of a pointer that strays, where a choice between it and a good one is read. */
+static bool is_stray_pointer(const struct jet_ir *ir, LLVMValueRef operand)
+{
+    return LLVMIsPoison(operand) && LLVMTypeOf(operand) == ir->pointer;
+}
+
+static LLVMValueRef add_zeros(struct jet_ir *ir, LLVMValueRef function)
+{
+    LLVMPositionBuilderBefore(ir->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef zeros = LLVMBuildAlloca(ir->builder, LLVMArrayType2(ir->i8, JET_SCRATCH_PADDING), "");
+    LLVMSetAlignment(zeros, JET_SCRATCH_PADDING);
+    clear_array(ir, zeros);
+    return zeros;
+}
+
+/* Whether there were any. */
+static bool redirect_stray_pointers(struct jet_ir *ir, LLVMValueRef function)
+{
+    LLVMValueRef zeros = NULL;
+    struct jet_values instructions = jet_instructions(ir, function);
+    JET_EACH_VALUE (instruction, instructions) {
+        bool may_be_read = LLVMIsALoadInst(instruction) || LLVMIsAPHINode(instruction) ||
+                           LLVMIsASelectInst(instruction) || LLVMIsAGetElementPtrInst(instruction);
+        for (unsigned k = 0; may_be_read && k < (unsigned)LLVMGetNumOperands(instruction); k++) {
+            if (is_stray_pointer(ir, LLVMGetOperand(instruction, k))) {
+                zeros = zeros ?: add_zeros(ir, function);
+                LLVMSetOperand(instruction, k, zeros);
+            }
+        }
+    }
+    return zeros;
+}
+
 static void set_unset_values(const struct jet_kernel *kernel, LLVMValueRef function)
 {
     JET_EACH_BLOCK (block, function) {
@@ -64,7 +97,11 @@ static void set_unset_values(const struct jet_kernel *kernel, LLVMValueRef funct
 void jet_promote_variables(const struct jet_kernel *kernel, LLVMValueRef function)
 {
     jet_run_passes(kernel->ir, function, function ? "sroa" : "function(sroa)");
-    JET_EACH_FUNCTION (each, kernel->ir->module)
-        if (!function || each == function)
-            set_unset_values(kernel, each);
+    JET_EACH_FUNCTION (each, kernel->ir->module) {
+        if (function && each != function)
+            continue;
+        if (!kernel->asked.checked && redirect_stray_pointers(kernel->ir, each))
+            jet_run_passes(kernel->ir, each, "sroa");
+        set_unset_values(kernel, each);
+    }
 }

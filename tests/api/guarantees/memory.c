@@ -81,6 +81,28 @@ TEST_LOOP(stray_reads_stay_near_their_objects, 3 * WIDTH_COUNT)
     EXPECT_ELEMENTS(out, expected, ITEMS);
 }
 
+TEST_LOOP(reads_that_are_known_to_stray_from_private_arrays_give_values, WIDTH_COUNT)
+{
+    use_width(iteration);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *out) {
+                                        int id = get_global_id(0), own[4], fixed[3] = {5, 6, 7};
+                                        for (int i = 0; i < 4; i++)
+                                            own[i] = 10 * id + i;
+                                        int chosen = id & 1 ? -1 : 1, last = id & 2 ? 3 : 4;
+                                        int before = clamp((int)get_work_dim(), 0, 0) - 1;
+                                        out[id] = (own[chosen] & -(chosen >= 0)) + own[last] * (last < 4) +
+                                                  (fixed[before] & -(before >= 0)) + fixed[before + 2];
+                                    }),
+                                    "");
+    int expected[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        expected[i] = (i & 1 ? 0 : 10 * i + 1) + (i & 2 ? 10 * i + 3 : 0) + 6;
+    cl_mem out = make_buffer(sizeof expected, NULL);
+    SET_ARGS(kernel, ARG(out));
+    launch(kernel, ITEMS, 0);
+    EXPECT_ELEMENTS(out, expected, ITEMS);
+}
+
 TEST(a_constant_is_one_object_for_all_kernels)
 {
     cl_program program = build_program(
