@@ -74,7 +74,12 @@ static uint32_t end_of_ids(const uint32_t *instruction)
     case SpvOpCompositeInsert:
     case SpvOpVectorShuffle:
     case SpvOpImageSampleExplicitLod:
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
         return 5;
+    case SpvOpExtInst:
+        return (uint32_t)jet_max(jet_spirv_length(instruction), 5);
     default:
         return jet_spirv_length(instruction);
     }
@@ -172,8 +177,10 @@ bool jet_spirv_survey(struct jet_blob spirv, struct jet_spirv_survey *survey, st
     survey->words.size = spirv.size;
     survey->bound = jet_min(((const uint32_t *)survey->words.data)[JET_SPIRV_BOUND_WORD], MAX_ID_BOUND);
     survey->ids = calloc(survey->bound + 1, sizeof *survey->ids);
-    if (!survey->ids)
-        abort();
+    if (!survey->ids) {
+        jet_bytes_printf(log, "error: there is no memory for the SPIR-V's %u ids\n", (unsigned)survey->bound);
+        return false;
+    }
     const char *damage = read_module(survey);
     if (damage)
         jet_bytes_printf(log, "error: the SPIR-V is damaged: %s\n", damage);
