@@ -361,6 +361,7 @@ struct jet_estimate jet_estimate(const struct jet_shapes *shapes)
                 scalar_weights[i] * operation_cost(shapes, instruction) * registers_for(shapes, type, 1);
             double vector = vector_weights[i] * vector_cost(shapes, instruction);
             estimate.vector += vector;
+            estimate.apart += jet_accessed_pointer(instruction) && jet_is_lane_by_lane(shapes, instruction);
             estimate.strided += is_far_strided(shapes, instruction) ? vector : 0;
             estimate.narrow += is_narrow(shapes, instruction) ? vector : 0;
             if (!is_free(instruction))

@@ -23,6 +23,7 @@ struct jet_estimate {
     /* Weighted by loop depth. */
     double scalar;  /* for one work-item */
     double vector;  /* for one vector of them */
+    unsigned apart; /* accesses that take the lanes one by one */
     double strided; /* the part of that which moves lanes that are evenly spaced and far apart */
     double narrow;  /* the part of that which is on vectors of 8-bit or 16-bit integers */
     unsigned size;  /* instructions per part, with short vectors counted by their elements */

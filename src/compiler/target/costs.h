@@ -55,6 +55,9 @@
     X(least_narrow_gain, 1.3)                                                                                \
     /* With more of its work in strided accesses, a vector has no more lanes than a cache has ways. */       \
     X(most_strided_share, 0.4)                                                                               \
+    /* So many accesses that take the lanes one by one gain little from them, and take seconds to compile.   \
+     */                                                                                                      \
+    X(most_apart_accesses, 400)                                                                              \
     /* What a second copy of a long region has to gain, to be worth its compile time. */                     \
     X(least_fast_gain, 1.15)                                                                                 \
     /* Instructions in all copies of a region together; divergent code gets a share of that. */              \

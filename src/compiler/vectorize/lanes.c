@@ -179,6 +179,10 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
         }
     }
     bool pays = kernel->asked.forced_width || best_gain > jet_costs(kernel)->least_gain;
+    if (pays && !kernel->asked.forced_width && best.apart > jet_costs(kernel)->most_apart_accesses) {
+        jet_explain_lanes(kernel, "with lanes, %u scattered accesses would take long to compile", best.apart);
+        pays = false;
+    }
     set_dimension(kernel, pays ? best_dimension : 0, pays ? best_lanes : 1);
     if (!pays || kernel->asked.forced_width)
         return;
