@@ -64,6 +64,7 @@ struct jet_check_table {
     uint64_t plane_count;
     uint64_t kinds;
     uint64_t party_size;    /* so many work-items in a row cannot race each other */
+    uint64_t epoch_shift;   /* in a tag of local memory */
     uint64_t has_epochs;    /* some barrier orders global memory */
     uint64_t hands_off;     /* races on global memory were not looked for, as atomics may order accesses */
     uint64_t follows_local; /* local memory has a shadow of what is unset */
@@ -141,12 +142,14 @@ struct jet_checked_launch {
 enum {
     JET_SHADOW_SCALE = sizeof(uint32_t),
     JET_TAG_ITEM_SHIFT = 12,
-    JET_TAG_EPOCH_SHIFT = 22,
     JET_TAG_NO_PLACE = (1 << JET_TAG_ITEM_SHIFT) - 1,
-    JET_EPOCH_COUNT = (1 << (32 - JET_TAG_EPOCH_SHIFT)) - 1,
 };
 
-_Static_assert(JET_MAX_GROUP_SIZE <= 1 << (JET_TAG_EPOCH_SHIFT - JET_TAG_ITEM_SHIFT), "a tag holds any id");
+/* The epoch has the bits that the ids leave. Shadows are cleared whenever it runs out of them. */
+static inline unsigned jet_tag_epoch_shift(const struct jet_launch_facts *facts)
+{
+    return JET_TAG_ITEM_SHIFT + (unsigned)__builtin_ctz(jet_largest_group(facts));
+}
 
 /* As CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE. */
 enum {

@@ -13,7 +13,6 @@ enum {
     JET_SMALL_LIMIT = INT32_MAX - (1 << 24),
     /* The most work-items that a tile has in one dimension. */
     JET_MAX_TILE_SIZE = 1 << 16,
-    JET_MAX_GROUP_SIZE = 1024,
     /* Unused bytes around each local variable and argument, and around private memory. */
     JET_SCRATCH_PADDING = 128,
 };

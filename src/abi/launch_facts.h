@@ -13,6 +13,10 @@ enum {
     /* In bytes. A table starts at a multiple of the unit, so that all of its last one can be read. */
     JET_TABLE_UNIT = 64,
     JET_MAX_TABLE_SIZE = 512,
+    /* In work-items. Few programs go beyond a GPU's groups, so the code for the others does not allow for
+     * that. */
+    JET_SMALL_GROUP_SIZE = 1024,
+    JET_MAX_GROUP_SIZE = 4096,
 };
 
 /*
@@ -46,6 +50,8 @@ enum {
     X(bool, no_offset, , true, false)                                                                        \
     /* Global ids are below JET_SMALL_LIMIT. */                                                              \
     X(bool, small_ids, , true, true)                                                                         \
+    /* A group has at most JET_SMALL_GROUP_SIZE work-items. */                                               \
+    X(bool, small_groups, , true, true)                                                                      \
     /* Pointer and image arguments span less than JET_SMALL_LIMIT bytes. */                                  \
     X(bool, small_buffers, , true, true)                                                                     \
     /* No two of them overlap, unless both are in `overlapping`. */                                          \
@@ -60,6 +66,11 @@ struct jet_launch_facts {
     JET_LAUNCH_FACTS(JET_DECLARE_FACT)
 };
 
+static inline unsigned jet_largest_group(const struct jet_launch_facts *facts)
+{
+    return facts->small_groups ? JET_SMALL_GROUP_SIZE : JET_MAX_GROUP_SIZE;
+}
+
 /* `local_size` has zeros where it is not known. */
 static inline struct jet_launch_facts jet_usual_facts(unsigned dimensions, const uint16_t local_size[3])
 {
@@ -68,6 +79,8 @@ static inline struct jet_launch_facts jet_usual_facts(unsigned dimensions, const
         facts.flat[d] = d >= dimensions;
         facts.local_size[d] = local_size[0] && !local_size[d] ? 1 : local_size[d];
     }
+    facts.small_groups =
+        (uint64_t)facts.local_size[0] * facts.local_size[1] * facts.local_size[2] <= JET_SMALL_GROUP_SIZE;
     return facts;
 }
 

@@ -35,7 +35,7 @@ static void parse_local_size(char *text, struct request *request)
     for (request->dimensions = 0; text && request->dimensions < 3; request->dimensions++)
         size[request->dimensions] =
             (uint16_t)parse_number(strsep(&text, ","), "a local size", JET_MAX_GROUP_SIZE);
-    if (text || size[0] * size[1] * size[2] > JET_MAX_GROUP_SIZE)
+    if (text || (size_t)size[0] * size[1] * size[2] > JET_MAX_GROUP_SIZE)
         jet_cli_usage_error("a group has at most 3 dimensions and %d work-items", JET_MAX_GROUP_SIZE);
 }
 

@@ -126,6 +126,20 @@ TEST_BARE(reports_and_enforces_limits_on_groups_and_local_memory)
     EXPECT_ERROR(CL_OUT_OF_RESOURCES, clEnqueueTask(fixture.queue, kernel, 0, NULL, NULL));
 }
 
+TEST_BARE(has_the_limits_of_a_gpu_when_it_poses_as_one)
+{
+    open_with("JETCL_DEVICE", "gpu");
+    ck_assert_uint_eq(DEVICE(size_t, MAX_WORK_GROUP_SIZE), 1024);
+    ck_assert_uint_eq(DEVICE(cl_ulong, LOCAL_MEM_SIZE), 256 << 10);
+}
+
+TEST_BARE(poses_as_a_gpu_with_the_limits_that_it_is_given)
+{
+    open_with("JETCL_DEVICE", "group_size=2048,gpu,local_memory=1M");
+    ck_assert_uint_eq(DEVICE(size_t, MAX_WORK_GROUP_SIZE), 2048);
+    ck_assert_uint_eq(DEVICE(cl_ulong, LOCAL_MEM_SIZE), 1 << 20);
+}
+
 TEST_BARE(reports_and_enforces_limits_on_global_memory)
 {
     open_with("JETCL_DEVICE", "global_memory=3M,allocation=2M");

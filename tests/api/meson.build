@@ -8,6 +8,7 @@ api_suites = [
   'image_builtins',
   'images',
   'kernels',
+  'largest',
   'math_values',
   'perf_map',
   'platform',

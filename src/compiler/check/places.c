@@ -303,7 +303,8 @@ static void name_globals(struct marker *m)
     if (has_local_memory || m->has_barriers || m->has_copies)
         add_own_variable(m, sizeof(struct jet_group_clock), JET_NAME_OF_CLOCK);
     if (m->has_barriers)
-        add_own_variable(m, JET_MAX_GROUP_SIZE * sizeof(uint32_t), JET_NAME_OF_ARRIVALS);
+        add_own_variable(m, jet_largest_group(&m->checker->kernel->asked.facts) * sizeof(uint32_t),
+                         JET_NAME_OF_ARRIVALS);
 }
 
 void jet_mark_places(struct jet_kernel *kernel)

@@ -41,6 +41,11 @@ struct suspect {
 #define LAUNCH_FIELD(w, field)                                                                               \
     jet_build_launch_field((w)->checker, offsetof(struct jet_checked_launch, field))
 
+static unsigned epoch_shift(const struct watch *w)
+{
+    return jet_tag_epoch_shift(&w->checker->kernel->asked.facts);
+}
+
 static LLVMValueRef word_address(const struct watch *w, LLVMValueRef shadow, enum jet_action action,
                                  unsigned word)
 {
@@ -59,7 +64,7 @@ static struct suspect examine(const struct watch *w, LLVMValueRef shadow, enum j
                               unsigned word)
 {
     int64_t party = (int64_t)w->party_size << JET_TAG_ITEM_SHIFT;
-    int64_t epoch = 1 << JET_TAG_EPOCH_SHIFT;
+    int64_t epoch = 1 << epoch_shift(w);
     LLVMValueRef tag = load_word(w, shadow, action, word);
     LLVMValueRef difference = jet_build_step(w->ir, LLVMBuildXor(w->ir->builder, tag, w->tag, ""), -party);
     return (struct suspect){
@@ -113,7 +118,7 @@ static void leave_tag(const struct watch *w, LLVMValueRef shadow, LLVMValueRef s
     LLVMValueRef first = load_word(w, shadow, action, 0);
     LLVMValueRef is_current =
         LLVMBuildICmp(ir->builder, LLVMIntULT, LLVMBuildXor(ir->builder, first, w->tag, ""),
-                      jet_i32(ir, 1 << JET_TAG_EPOCH_SHIFT), "");
+                      jet_i32(ir, 1 << epoch_shift(w)), "");
     jet_build_store(ir, LLVMBuildSelect(ir->builder, is_current, first, w->tag, ""),
                     word_address(w, shadow, action, 0), 4);
 
@@ -190,7 +195,7 @@ static LLVMValueRef build_tag(const struct watch *w)
     LLVMValueRef item =
         LLVMBuildShl(ir->builder, jet_build_linear_local_id(w->checker), jet_i32(ir, JET_TAG_ITEM_SHIFT), "");
     LLVMValueRef tag = LLVMBuildAdd(
-        ir->builder, LLVMBuildShl(ir->builder, epoch, jet_i32(ir, JET_TAG_EPOCH_SHIFT), ""), item, "");
+        ir->builder, LLVMBuildShl(ir->builder, epoch, jet_i32(ir, epoch_shift(w)), ""), item, "");
     return jet_build_step(ir, tag, (int64_t)jet_min(w->access->place, JET_TAG_NO_PLACE));
 }
 

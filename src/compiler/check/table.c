@@ -78,6 +78,7 @@ void jet_emit_check_table(const struct jet_checker *c)
         jet_i64(ir, c->plane_count),
         jet_i64(ir, kernel->asked.checked),
         jet_i64(ir, c->party_size),
+        jet_i64(ir, jet_tag_epoch_shift(&kernel->asked.facts)),
         jet_i64(ir, c->has_epochs),
         jet_i64(ir, c->hands_off),
         jet_i64(ir, c->follows_local),

@@ -39,7 +39,8 @@ static void add_sized_attribute(struct jet_kernel *kernel, unsigned parameter, c
 static void add_range(struct jet_kernel *kernel, unsigned parameter)
 {
     uint64_t lowest = 0;
-    uint64_t limit = is_bounded_by_group(parameter) ? JET_MAX_GROUP_SIZE + 1 : JET_SMALL_LIMIT;
+    uint64_t limit =
+        is_bounded_by_group(parameter) ? jet_largest_group(&kernel->asked.facts) + 1 : JET_SMALL_LIMIT;
     if (parameter < JET_GLOBAL_ID && kernel->asked.facts.local_size[parameter])
         limit = kernel->found.is_linear ? jet_known_tile_size(kernel, parameter)
                                         : kernel->asked.facts.local_size[parameter];
@@ -106,12 +107,14 @@ static void describe_argument(struct jet_kernel *kernel, unsigned index)
         jet_add_attribute(kernel->ir, kernel->body, parameter + 1, JET_ATTRIBUTE_SMALL);
 }
 
-static struct jet_values find_local_variables(struct jet_ir *ir)
+static struct jet_values find_local_variables(const struct jet_kernel *kernel)
 {
+    struct jet_ir *ir = kernel->ir;
     LLVMValueRef collective = LLVMGetNamedFunction(ir->module, "__jet_collective_memory");
     if (collective && LLVMGetFirstUse(collective)) {
-        LLVMValueRef memory = LLVMAddGlobalInAddressSpace(
-            ir->module, LLVMArrayType2(ir->i64, JET_MAX_GROUP_SIZE + 1), "collective", JET_PORTABLE_LOCAL);
+        LLVMTypeRef slots = LLVMArrayType2(ir->i64, jet_largest_group(&kernel->asked.facts) + 1);
+        LLVMValueRef memory =
+            LLVMAddGlobalInAddressSpace(ir->module, slots, "collective", JET_PORTABLE_LOCAL);
         struct jet_values calls = jet_users(ir, collective);
         JET_EACH_VALUE (call, calls)
             jet_replace(call, memory);
@@ -154,7 +157,7 @@ void jet_create_body(struct jet_kernel *kernel)
         jet_ir_fail(ir, "the kernel's IR and its description disagree", NULL);
         return;
     }
-    kernel->local_variables = find_local_variables(ir);
+    kernel->local_variables = find_local_variables(kernel);
     unsigned first_variable = JET_FIRST_ARGUMENT + kernel->asked.info->arg_count;
     unsigned count = first_variable + (unsigned)kernel->local_variables.count;
 

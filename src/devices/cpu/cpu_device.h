@@ -5,11 +5,6 @@
 
 #include <sched.h>
 
-enum {
-    JET_CPU_MAX_GROUP_SIZE = 1024,
-    JET_CPU_LOCAL_MEMORY_SIZE = 256 << 10,
-};
-
 struct jet_cpu_device {
     struct _cl_device_id base;
     cpu_set_t cpus; /* where its workers may run */

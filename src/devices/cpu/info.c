@@ -1,7 +1,7 @@
 #include "devices/cpu/info.h"
 
+#include "abi/launch_facts.h"
 #include "abi/sub_group_size.h"
-#include "devices/cpu/cpu_device.h"
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/pose.h"
 #include "devices/cpu/printf.h"
@@ -78,7 +78,7 @@ static void describe_memory(struct jet_device_info *info)
     info->svm_capabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
                              CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
     info->local_memory_type = CL_GLOBAL;
-    info->local_memory_size = JET_CPU_LOCAL_MEMORY_SIZE;
+    info->local_memory_size = 4 << 20;
     /* Constant memory is global memory here, so nothing enforces these two. */
     info->max_constant_buffer_size = jet_min(info->max_allocation_size, 64 << 20);
     info->max_constant_args = 64;
@@ -124,21 +124,22 @@ void jet_cpu_describe(struct jet_device_info *info, cl_uint compute_units)
         .vendor = "JetCL",
         .read_clock_frequency = read_clock_frequency,
         .compute_units = compute_units,
-        .max_group_size = JET_CPU_MAX_GROUP_SIZE,
-        .max_group_sizes = {JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE, JET_CPU_MAX_GROUP_SIZE},
-        .max_sub_groups = JET_CPU_MAX_GROUP_SIZE / JET_MIN_SUB_GROUP_SIZE,
+        .max_group_size = JET_MAX_GROUP_SIZE,
+        .max_group_sizes = {JET_MAX_GROUP_SIZE, JET_MAX_GROUP_SIZE, JET_MAX_GROUP_SIZE},
+        .max_sub_groups = JET_MAX_GROUP_SIZE / JET_MIN_SUB_GROUP_SIZE,
         .sub_group_sizes = sub_group_sizes,
         .sub_group_sizes_size = sizeof sub_group_sizes,
         .execution_capabilities = CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL,
         .images =
             {
                 .supported = CL_TRUE,
-                .max_2d_width = 16384,
-                .max_2d_height = 16384,
+                /* With more, a texel's place in its slice would not fit in an int. */
+                .max_2d_width = 1 << 15,
+                .max_2d_height = 1 << 15,
                 .max_3d_width = 2048,
                 .max_3d_height = 2048,
                 .max_3d_depth = 2048,
-                .max_buffer_pixels = 1 << 26,
+                .max_buffer_pixels = 1 << 27,
                 .max_array_size = 2048,
                 .pitch_alignment = 1,
                 .base_address_alignment = 1,

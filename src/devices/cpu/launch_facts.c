@@ -26,6 +26,8 @@ static void gather_range_facts(const struct jet_range *range, struct jet_launch_
         facts->no_offset &= range->offset[d] == 0;
         facts->small_ids &= range->offset[d] + range->global_size[d] < JET_SMALL_LIMIT;
     }
+    facts->small_groups =
+        range->local_size[0] * range->local_size[1] * range->local_size[2] <= JET_SMALL_GROUP_SIZE;
     facts->short_rows = range->global_size[0] <= SHORT_ROW &&
                         (range->global_size[1] >= LONG_ROW || range->global_size[2] >= LONG_ROW);
 }

@@ -9,6 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* What a device that poses as no CPU has, unless it is told. Programs for GPUs may not expect more. */
+    GPU_GROUP_SIZE = 1024,
+    GPU_LOCAL_MEMORY_SIZE = 256 << 10,
+};
+
+/* Which limits the setting names. */
+struct given {
+    bool group_size;
+    bool local_memory;
+};
+
 struct member {
     const char *text;
     size_t length;
@@ -62,10 +74,12 @@ static void limit_global_memory(struct jet_device_info *info, size_t size)
     limit_allocations(info, size);
 }
 
-static bool apply(struct jet_device_info *info, struct member member)
+static bool apply(struct jet_device_info *info, struct member member, struct given *given)
 {
     size_t group_size = value_of(member, "group_size="), local_memory = value_of(member, "local_memory=");
     size_t global_memory = value_of(member, "global_memory="), allocation = value_of(member, "allocation=");
+    given->group_size |= group_size > 0;
+    given->local_memory |= local_memory > 0;
     if (is_word(member, "gpu"))
         set_type(info, CL_DEVICE_TYPE_GPU);
     else if (is_word(member, "accelerator"))
@@ -89,11 +103,16 @@ void jet_cpu_pose(struct jet_device_info *info)
 {
     static const char separators[] = ", ";
     const char *rest = jet_setting(JET_SETTING_DEVICE);
+    struct given given = {0};
     while (rest && *(rest += strspn(rest, separators))) {
         struct member member = {rest, strcspn(rest, separators)};
-        if (!apply(info, member))
+        if (!apply(info, member, &given))
             jet_refuse(NULL, CL_SUCCESS, "'%.*s' in JETCL_DEVICE is not understood", (int)member.length,
                        rest);
         rest += member.length;
     }
+    if (info->type != CL_DEVICE_TYPE_CPU && !given.group_size)
+        limit_groups(info, GPU_GROUP_SIZE);
+    if (info->type != CL_DEVICE_TYPE_CPU && !given.local_memory)
+        info->local_memory_size = GPU_LOCAL_MEMORY_SIZE;
 }

@@ -119,8 +119,8 @@ static const struct {
     {"-DATTRIBUTE= -DSPACE=private -DSIZE=1L<<59", "per work-item, above the limit of 64 MiB"},
     {"-DATTRIBUTE=__attribute__((reqd_work_group_size(1024,1,1))) -DSPACE=private -DSIZE=2<<20",
      "per work-group, above the limit of 1024 MiB"},
-    {"-DATTRIBUTE= -DSPACE=local -DSIZE=(256<<10)+1", "above the device's limit of 262144"},
-    {"-DATTRIBUTE= -DSPACE=local -DSIZE=1L<<59", "above the device's limit of 262144"},
+    {"-DATTRIBUTE= -DSPACE=local -DSIZE=(4<<20)+1", "above the device's limit of 4194304"},
+    {"-DATTRIBUTE= -DSPACE=local -DSIZE=1L<<59", "above the device's limit of 4194304"},
 };
 
 TEST_LOOP(refuses_a_launch, JET_COUNT(launches))
@@ -150,8 +150,8 @@ TEST(refuses_calls_that_nest_too_deeply)
 TEST_LOOP(runs_with_the_largest_array, 2)
 {
     const char *options[] = {"-DATTRIBUTE= -DSPACE=private -DSIZE=64<<20",
-                             "-DATTRIBUTE= -DSPACE=local -DSIZE=256<<10"};
-    const int last[] = {64 * MIB - 1, MIB / 4 - 1};
+                             "-DATTRIBUTE= -DSPACE=local -DSIZE=4<<20"};
+    const int last[] = {64 * MIB - 1, 4 * MIB - 1};
     cl_kernel kernel = build_kernel(array_kernel, options[iteration]);
     cl_mem out = make_buffer(2 * sizeof(int), (int[]){last[iteration], last[iteration]});
     SET_ARGS(kernel, ARG(out));

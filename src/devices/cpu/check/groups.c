@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static uint32_t item_of_tag(uint32_t tag)
+static uint32_t item_of_tag(const struct jet_checked_run *run, uint32_t tag)
 {
-    return tag % (1 << JET_TAG_EPOCH_SHIFT) >> JET_TAG_ITEM_SHIFT;
+    return tag % (1U << run->code->table->epoch_shift) >> JET_TAG_ITEM_SHIFT;
 }
 
 static size_t size_of_group(const struct jet_range *range, const uint64_t group[3], unsigned d)
@@ -29,7 +29,7 @@ static void report_party(struct jet_report *report, const uint64_t group[3], uin
                          enum jet_action action)
 {
     uint64_t id[3];
-    find_global_id(&report->run->launch->range, group, item_of_tag(tag), id);
+    find_global_id(&report->run->launch->range, group, item_of_tag(report->run, tag), id);
     jet_report_work_item(report, id);
     jet_bytes_printf(&report->text, "%s ", jet_verb_for(action));
 }
@@ -176,7 +176,7 @@ static void wind(struct jet_checked_run *run, struct jet_group_clock *clock, boo
     clock->global_epoch += clock->fences & JET_GLOBAL_FENCE && clock->global_epoch < JET_LAST_GLOBAL_EPOCH;
     run->global_epoch = clock->global_epoch = ends_group ? 0 : clock->global_epoch;
     clock->fences = 0;
-    if (clock->epoch == JET_EPOCH_COUNT) {
+    if (clock->epoch == UINT32_MAX >> run->code->table->epoch_shift) {
         clock->epoch = 0;
         jet_clear_shadows(run);
     }
