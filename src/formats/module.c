@@ -12,7 +12,8 @@
 static const uint64_t magic = 0x6e69624c4374654a; /* "JetCLbin" */
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
+    FIRST_VERSION_WITH_ADDITIONS = 2,
     /* No kernel or argument takes fewer bytes, which bounds their counts by the binary's size. */
     MIN_RECORD_SIZE = 64,
 };
@@ -22,7 +23,9 @@ enum kernel_flags {
     NEEDS_UNIFORM_GROUPS = 2,
     MAY_FLUSH_DENORMALS = 4,
     HIDES_ARG_INFO = 8,
-    ALL_KERNEL_FLAGS = 15,
+    USES_DEVICE_QUEUES = 16,
+    IS_BLOCK = 32,
+    ALL_KERNEL_FLAGS = 63,
 };
 
 static void write_arg(struct jet_bytes *body, const struct jet_arg_info *arg)
@@ -42,7 +45,7 @@ static void read_arg(struct jet_reader *reader, struct jet_arg_info *arg, uint32
 {
     arg->name = jet_read_blob(reader).data;
     arg->type_name = jet_read_blob(reader).data;
-    arg->kind = jet_read_up_to(reader, JET_ARG_SAMPLER);
+    arg->kind = jet_read_up_to(reader, JET_ARG_QUEUE);
     arg->offset = jet_read_up_to(reader, block_size);
     arg->size = jet_read_up_to(reader, block_size - arg->offset);
     arg->address_qualifier = jet_read_up_to(reader, UINT32_MAX);
@@ -83,7 +86,9 @@ static void write_kernel(struct jet_bytes *body, const struct jet_kernel_info *k
     jet_write_number(body, (kernel->uses_printf ? USES_PRINTF : 0) |
                                (kernel->needs_uniform_groups ? NEEDS_UNIFORM_GROUPS : 0) |
                                (kernel->may_flush_denormals ? MAY_FLUSH_DENORMALS : 0) |
-                               (kernel->hides_arg_info ? HIDES_ARG_INFO : 0));
+                               (kernel->hides_arg_info ? HIDES_ARG_INFO : 0) |
+                               (kernel->uses_device_queues ? USES_DEVICE_QUEUES : 0) |
+                               (kernel->is_block ? IS_BLOCK : 0));
     jet_write_number(body, kernel->arg_block_size);
     jet_write_number(body, kernel->arg_count);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
@@ -118,6 +123,8 @@ static bool read_kernel(struct jet_reader *reader, struct jet_kernel_info *kerne
     kernel->needs_uniform_groups = flags & NEEDS_UNIFORM_GROUPS;
     kernel->may_flush_denormals = flags & MAY_FLUSH_DENORMALS;
     kernel->hides_arg_info = flags & HIDES_ARG_INFO;
+    kernel->uses_device_queues = flags & USES_DEVICE_QUEUES;
+    kernel->is_block = flags & IS_BLOCK;
     kernel->arg_block_size = jet_read_up_to(reader, UINT32_MAX);
     kernel->arg_count = jet_read_up_to(reader, reader->left / MIN_RECORD_SIZE);
 
@@ -131,6 +138,7 @@ static bool read_kernel(struct jet_reader *reader, struct jet_kernel_info *kerne
 void jet_module_write(const struct jet_module *module, struct jet_bytes *binary)
 {
     struct jet_bytes body = {0};
+    jet_write_number(&body, 0); /* additions */
     jet_write_number(&body, module->type);
     jet_write_number(&body, module->global_variable_size);
     jet_write_blob(&body, module->ir, module->ir_size);
@@ -163,10 +171,26 @@ static bool read_body(struct jet_reader *reader, struct jet_module *module)
     for (uint32_t i = 0; i < count; i++) {
         if (!read_kernel(reader, &kernels[i]))
             return false;
+        module->block_count += kernels[i].is_block;
     }
     module->has_constructor =
         count > 0 && !reader->failed && strcmp(kernels[count - 1].name, JET_CONSTRUCTOR) == 0;
+    uint32_t end = count - module->has_constructor;
+    for (uint32_t i = 0; i < count; i++)
+        reader->failed |= kernels[i].is_block != (i < end && i + module->block_count >= end);
     return true;
+}
+
+/* This release knows none. Returns the tag of one that a reader must know, or 0. */
+static uint64_t skip_additions(struct jet_reader *reader)
+{
+    for (uint64_t count = jet_read_number(reader); count > 0 && !reader->failed; count--) {
+        uint64_t tag = jet_read_number(reader);
+        jet_read_blob(reader);
+        if (tag % 2 != 0 && !reader->failed)
+            return tag;
+    }
+    return 0;
 }
 
 static cl_int read_module(struct jet_module *module, struct jet_bytes *reason)
@@ -177,12 +201,19 @@ static cl_int read_module(struct jet_module *module, struct jet_bytes *reason)
         return CL_INVALID_BINARY;
     }
     uint64_t version = jet_read_number(&reader);
-    if (!reader.failed && version != FORMAT_VERSION) {
-        jet_bytes_printf(reason, "the program binary has format version %" PRIu64 "; this release reads %d",
+    if (!reader.failed && (version == 0 || version > FORMAT_VERSION)) {
+        jet_bytes_printf(reason,
+                         "the program binary has format version %" PRIu64 "; this release reads 1 to %d",
                          version, FORMAT_VERSION);
         return CL_INVALID_BINARY;
     }
     module->digest = jet_read_checksum(&reader);
+    uint64_t unknown = version >= FIRST_VERSION_WITH_ADDITIONS ? skip_additions(&reader) : 0;
+    if (unknown) {
+        jet_bytes_printf(reason, "the program binary has addition %" PRIu64 ", which needs a later release",
+                         unknown);
+        return CL_INVALID_BINARY;
+    }
     if (!read_body(&reader, module))
         return CL_OUT_OF_HOST_MEMORY;
     if (reader.failed || reader.left > 0) {

@@ -13,6 +13,8 @@ enum jet_arg_kind {
     JET_ARG_LOCAL,   /* a local pointer, stored as a struct jet_local_argument */
     JET_ARG_IMAGE,   /* stored as the address of a struct jet_image_view */
     JET_ARG_SAMPLER, /* stored as the 64-bit value of its CLK_* bits */
+    JET_ARG_PIPE,    /* stored as the address of a struct jet_pipe */
+    JET_ARG_QUEUE,   /* a queue on the device, stored as its id */
 };
 
 struct jet_local_argument {
@@ -49,6 +51,8 @@ struct jet_kernel_info {
     bool uses_printf;
     bool needs_uniform_groups;
     bool may_flush_denormals;
+    bool uses_device_queues; /* or their events */
+    bool is_block; /* only other kernels launch it. Its arguments are its captures, and then local ones */
 };
 
 /* A kernel of this name is the last. It is run once, after a build, and the application does not see it. */
@@ -65,6 +69,7 @@ struct jet_module {
     const void *ir;
     size_t ir_size;
     uint32_t kernel_count;
+    uint32_t block_count;
     const struct jet_kernel_info *kernels;
     atomic_uint shares; /* holders beyond the first */
     bool is_fresh;      /* just compiled, so the cache has none of its code */
@@ -72,10 +77,10 @@ struct jet_module {
     uint64_t global_variable_size; /* bytes of program-scope and static variables in global memory */
 };
 
-/* The kernels that the application sees come first. */
+/* The kernels that the application sees come first, and then the blocks. */
 static inline uint32_t jet_visible_kernel_count(const struct jet_module *module)
 {
-    return module->kernel_count - module->has_constructor;
+    return module->kernel_count - module->block_count - module->has_constructor;
 }
 
 /* Checks and copies a program binary. Gives CL_INVALID_BINARY, with a reason, if it is damaged or foreign. */
@@ -84,6 +89,6 @@ cl_int jet_module_open(const void *binary, size_t size, struct jet_module **modu
 struct jet_module *jet_module_share(const struct jet_module *module);
 void jet_module_destroy(struct jet_module *module);
 
-/* Appends the program binary for `module`, whose own `binary`, `digest` and `has_constructor` are
- * not read. A display name may be NULL. */
+/* Appends the program binary for `module`, whose own `binary`, `digest`, `block_count` and
+ * `has_constructor` are not read. A display name may be NULL. */
 void jet_module_write(const struct jet_module *module, struct jet_bytes *binary);

@@ -143,6 +143,29 @@ TEST(refuses_an_argument_outside_its_block)
     EXPECT_CREATE_ERROR(CL_INVALID_BINARY, load, binary);
 }
 
+static struct binary with_addition(struct binary plain, cl_ulong tag)
+{
+    const struct __attribute__((packed)) {
+        cl_ulong count, tag, size;
+        char text[4];
+    } list = {1, tag, 3, "new"};
+    size_t rest = BODY_OFFSET + sizeof list.count;
+    struct binary binary = {allocate(plain.size + sizeof list), plain.size + sizeof list - sizeof list.count};
+    memcpy(binary.data, plain.data, BODY_OFFSET);
+    memcpy(binary.data + BODY_OFFSET, &list, sizeof list);
+    memcpy(binary.data + BODY_OFFSET + sizeof list, plain.data + rest, plain.size - rest);
+    renew_checksum(binary);
+    return binary;
+}
+
+TEST(skips_an_unknown_addition_unless_it_is_needed)
+{
+    struct binary binary = binary_of(build_program(STORING("31"), ""));
+    ck_assert_int_eq(result_of_program(load_and_build(with_addition(binary, 1000))), 31);
+    EXPECT_CREATE_ERROR(CL_INVALID_BINARY, load, with_addition(binary, 1001));
+    EXPECT_CONTAINS(take_messages(), "addition 1001");
+}
+
 TEST(names_a_later_format_version)
 {
     struct binary binary = binary_of(build_program(STORING("0"), ""));
