@@ -64,6 +64,7 @@ cliff_workloads = [
 feature_workloads = [
   'half_gate',
   'half_gemm',
+  'pipe_filter',
   'sub_group_reduce',
   'sub_group_softmax',
 ]

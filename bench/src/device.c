@@ -62,21 +62,21 @@ static void print_build_log(const Device *device, cl_program program)
     free(log);
 }
 
-static cl_program build(const Device *device, cl_program program)
+static cl_program build(const Device *device, cl_program program, const char *options)
 {
-    cl_int status = clBuildProgram(program, 1, &device->id, NULL, NULL, NULL);
+    cl_int status = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     if (status != CL_SUCCESS)
         print_build_log(device, program);
     require_cl(status, "clBuildProgram");
     return program;
 }
 
-cl_program device_build(const Device *device, const char *source)
+cl_program device_build(const Device *device, const char *source, const char *options)
 {
     cl_int status;
     cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     require_cl(status, "clCreateProgramWithSource");
-    return build(device, program);
+    return build(device, program, options);
 }
 
 cl_program device_build_spirv(const Device *device, const void *module, size_t bytes)
@@ -84,7 +84,7 @@ cl_program device_build_spirv(const Device *device, const void *module, size_t b
     cl_int status;
     cl_program program = clCreateProgramWithIL(device->context, module, bytes, &status);
     require_cl(status, "clCreateProgramWithIL");
-    return build(device, program);
+    return build(device, program, NULL);
 }
 
 cl_kernel create_kernel(cl_program program, const char *name)

@@ -36,7 +36,7 @@ static void report_batches(double *batch_ms)
 
 void measure_round_trip(const Device *device)
 {
-    cl_program program = device_build(device, EMPTY_SOURCE);
+    cl_program program = device_build(device, EMPTY_SOURCE, NULL);
     cl_kernel kernel = create_kernel(program, "empty");
     double batch_ms[WARM_UP_BATCHES + BATCHES];
     for (int batch = 0; batch < WARM_UP_BATCHES + BATCHES; batch++) {
@@ -68,7 +68,7 @@ static void validate_chain(const Device *device, Storage *state)
 
 void measure_chain(const Device *device)
 {
-    cl_program program = device_build(device, CHAIN_SOURCE);
+    cl_program program = device_build(device, CHAIN_SOURCE, NULL);
     cl_kernel kernel = create_kernel(program, "advance");
     Storage state = storage_create_buffer(device, ROLE_INOUT, CHAIN_WIDTH * sizeof(cl_uint));
     cl_uint *initial = state.initial;

@@ -31,6 +31,7 @@ struct Job {
     const Workload *workload;
     Scale scale;
     cl_program program;
+    cl_mem pipe;
     int storage_count;
     int kernel_count;
     int launch_count;
@@ -62,6 +63,17 @@ void *job_buffer(Job *job, Role role, int count, size_t element_bytes)
 void *job_image(Job *job, Role role, cl_image_format format, int width, int height)
 {
     return add_storage(job, storage_create_image(job->device, role, format, width, height));
+}
+
+Arg job_pipe(Job *job, size_t packet_bytes, int capacity)
+{
+    if (job->pipe)
+        fail("too many pipes");
+    cl_int status;
+    job->pipe =
+        clCreatePipe(job->device->context, 0, (cl_uint)packet_bytes, (cl_uint)capacity, NULL, &status);
+    require_cl(status, "clCreatePipe");
+    return arg_value(&job->pipe, sizeof(cl_mem));
 }
 
 static const Storage *find_storage(const Job *job, const void *array)
@@ -124,8 +136,8 @@ void job_build(Job *job, const char *source)
 {
     size_t bytes;
     char *module = source_load_spirv(job->workload->name, &bytes);
-    job->program =
-        module ? device_build_spirv(job->device, module, bytes) : device_build(job->device, source);
+    job->program = module ? device_build_spirv(job->device, module, bytes)
+                          : device_build(job->device, source, job->workload->options);
     free(module);
     for (int i = 0; i < job->kernel_count; i++)
         job->kernels[i].handle = create_kernel(job->program, job->kernels[i].name);
@@ -188,5 +200,7 @@ void job_destroy(Job *job)
     job_unbuild(job);
     for (int i = 0; i < job->storage_count; i++)
         storage_release(&job->storages[i]);
+    if (job->pipe)
+        REQUIRE_CL(clReleaseMemObject(job->pipe));
     free(job);
 }

@@ -16,6 +16,7 @@ typedef struct {
     void (*verify)(const Job *job, Check *check);
     // Share of comparisons that may miss; only for results that are discontinuous in rounding.
     double outlier_share;
+    const char *options; // for the build; may be NULL
 } Workload;
 
 typedef enum {
@@ -33,6 +34,8 @@ int job_size(const Job *job, int full, int small);
 // array, and no run changes it.
 void *job_buffer(Job *job, Role role, int count, size_t element_bytes);
 void *job_image(Job *job, Role role, cl_image_format format, int width, int height);
+// The job owns it too. A run must leave it empty.
+Arg job_pipe(Job *job, size_t packet_bytes, int capacity);
 
 void job_launch(Job *job, const char *kernel, Grid grid, const Arg *args, size_t arg_count);
 #define JOB_LAUNCH(job, kernel, grid, ...)                                                                   \

@@ -76,7 +76,7 @@ static void run_prebuild(char **names)
     Device device = device_open();
     for (int i = 0; selected(names, i); i++) {
         char *source = source_load(selected(names, i)->name);
-        REQUIRE_CL(clReleaseProgram(device_build(&device, source)));
+        REQUIRE_CL(clReleaseProgram(device_build(&device, source, NULL)));
         free(source);
     }
     device_close(&device);

@@ -145,7 +145,7 @@ int main(void)
     report_subject("replay");
     Device device = device_open_without_queue();
     require_revision(&device);
-    cl_program program = device_build(&device, SOURCE);
+    cl_program program = device_build(&device, SOURCE, NULL);
     cl_kernel kernel = create_kernel(program, "advance");
     measure(&device, kernel, true);
     measure(&device, kernel, false);

@@ -65,6 +65,7 @@
     FEATURE(__opencl_c_kernel_clock_scope_device, 3, 0, 0)                                                   \
     FEATURE(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0)                                                \
     FEATURE(__opencl_c_kernel_clock_scope_work_group, 3, 0, 0)                                               \
+    FEATURE(__opencl_c_pipes, 3, 0, 0)                                                                       \
     FEATURE(__opencl_c_program_scope_global_variables, 3, 0, 0)                                              \
     FEATURE(__opencl_c_read_write_images, 3, 0, 0)                                                           \
     FEATURE(__opencl_c_subgroups, 3, 0, 0)                                                                   \

@@ -21,17 +21,6 @@ static cl_int absent_for_program(cl_program program, const char *feature)
 
 /* Optional features of OpenCL 3.0. */
 
-cl_mem jet_api_create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
-                           const cl_pipe_properties *properties, cl_int *errcode_ret)
-{
-    return jet_failure(absent(context, "pipes"), errcode_ret);
-}
-
-cl_int jet_api_get_pipe_info(cl_mem pipe, cl_pipe_info param, size_t size, void *value, size_t *size_ret)
-{
-    return CL_INVALID_MEM_OBJECT;
-}
-
 cl_int jet_api_set_default_device_command_queue(cl_context context, cl_device_id device,
                                                 cl_command_queue queue)
 {

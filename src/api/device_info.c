@@ -1,4 +1,5 @@
 /* clGetDeviceInfo: what the device says of itself, and what is the same for every device. */
+#include "abi/pipe.h"
 #include "api/api.h"
 #include "api/command_buffer.h"
 #include "api/language_queries.h"
@@ -105,7 +106,7 @@ enum {
 static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_PROFILE, JET_PROFILE),
     ARRAY(CL_DRIVER_VERSION, JET_VERSION),
-    /* 2.0 would promise pipes and device-side enqueue; later versions are only listed. */
+    /* 2.0 would promise device-side enqueue; later versions are only listed. */
     ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
     /* The format has no way to say that nothing was submitted to Khronos. */
     ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
@@ -133,6 +134,11 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_TRUE),
+    VALUE(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, JET_MAX_PACKET_SIZE),
+    /* Neither is enforced. */
+    VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 64),
+    VALUE(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 1024),
     VALUE(CL_DEVICE_LUID_VALID, cl_bool, CL_FALSE),
     ARRAY(CL_DEVICE_LUID, (const cl_uchar[CL_LUID_SIZE]){0}),
     VALUE(CL_DEVICE_NODE_MASK, cl_uint, 0),
@@ -154,10 +160,6 @@ static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
     EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
     VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
-    VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
-    VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
-    VALUE(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
-    VALUE(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 0),
     VALUE(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
     VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
     VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),

@@ -35,7 +35,7 @@ cl_int jet_check_buffer(cl_command_queue queue, cl_mem buffer)
         return error;
     if (buffer->type != CL_MEM_OBJECT_BUFFER)
         return jet_refuse(queue->context, CL_INVALID_MEM_OBJECT,
-                          "an image was given where a buffer is needed");
+                          "an image or pipe was given where a buffer is needed");
     if (!jet_memory_is_aligned_for(buffer, queue->device))
         return jet_refuse(queue->context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
                           "the sub-buffer's origin %zu is misaligned for the queue's device", buffer->origin);

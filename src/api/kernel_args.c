@@ -40,11 +40,16 @@ static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
 {
     const struct jet_arg_info *arg = &kernel->info->args[index];
     bool is_image = arg->kind == JET_ARG_IMAGE;
-    if (memory || is_image) {
-        if (!jet_object_is(memory, JET_MEMORY) ||
-            memory->type != (is_image ? arg->image_type : CL_MEM_OBJECT_BUFFER))
+    bool is_pipe = arg->kind == JET_ARG_PIPE;
+    if (memory || is_image || is_pipe) {
+        cl_mem_object_type type = is_image  ? arg->image_type
+                                  : is_pipe ? CL_MEM_OBJECT_PIPE
+                                            : CL_MEM_OBJECT_BUFFER;
+        if (!jet_object_is(memory, JET_MEMORY) || memory->type != type)
             return refuse(kernel, index, CL_INVALID_MEM_OBJECT,
-                          is_image ? "needs an image of its type" : "needs a buffer");
+                          is_image  ? "needs an image of its type"
+                          : is_pipe ? "needs a pipe"
+                                    : "needs a buffer");
         if (memory->context != kernel->context)
             return refuse(kernel, index, CL_INVALID_CONTEXT, "cannot take an object of another context");
     }

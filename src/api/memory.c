@@ -63,7 +63,8 @@ static cl_int check_region(cl_mem buffer, cl_buffer_create_type type, const cl_b
 {
     cl_context context = buffer->context;
     if (buffer->type != CL_MEM_OBJECT_BUFFER || buffer->parent)
-        return jet_refuse(context, CL_INVALID_MEM_OBJECT, "an image or sub-buffer cannot have sub-buffers");
+        return jet_refuse(context, CL_INVALID_MEM_OBJECT,
+                          "an image, pipe or sub-buffer cannot have sub-buffers");
     if (type != CL_BUFFER_CREATE_TYPE_REGION || !region)
         return jet_refuse(context, CL_INVALID_VALUE,
                           "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");

@@ -18,6 +18,7 @@ api_sources = files(
   'memory.c',
   'memory_flags.c',
   'mutable_command.c',
+  'pipe.c',
   'platform.c',
   'pointer_transfer.c',
   'program.c',

@@ -25,6 +25,13 @@
 #endif
 #endif
 
+/* Clang's own definition is a cast that only SPIR-V has. */
+#ifdef __opencl_c_pipes
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_RESERVE_ID (__jet_null_reserve_id())
+reserve_id_t __jet_null_reserve_id(void) __asm__("__jet_null_reserve_id");
+#endif
+
 /* These take milliseconds to parse, so the front end asks for them once the program uses such a name. */
 #if defined(__JET_DECLARE_INTEL_BUILTINS) && defined(cl_intel_subgroups)
 

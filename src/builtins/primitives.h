@@ -56,6 +56,9 @@ void __jet_lanes_fence(void);
  * otherwise.
  */
 
+/* Atomically subtracts the amount if the stock is no less, and gives what it was. It acquires. */
+ulong __jet_take(__global ulong *stock, ulong amount);
+
 /* Which memory a generic pointer points into. */
 JET_CONST bool __jet_is_local(const __generic void *pointer);
 JET_CONST bool __jet_is_private(const __generic void *pointer);

@@ -126,8 +126,6 @@ TEST(leaves_a_short_buffer_alone)
 
 TEST(refuses_absent_features)
 {
-    EXPECT_CREATE_ERROR(CL_INVALID_OPERATION, clCreatePipe, fixture.context, 0, 4, 4, NULL);
-    EXPECT_CONTAINS(take_messages(), "pipes");
     EXPECT_CREATE_ERROR(CL_INVALID_CONTEXT, clCreateFromGLBuffer, fixture.context, 0, 1);
     EXPECT_CREATE_ERROR(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, fixture.context, 1,
                         &fixture.device, "k");

@@ -22,6 +22,7 @@ family_builtins = files(
   'half_data.cl',
   'integer.cl',
   'legacy_atomic.cl',
+  'pipe.cl',
   'relational.cl',
   'shuffle.cl',
   'vector_data.cl',

@@ -78,12 +78,18 @@ bool jet_is_floating_update(LLVMValueRef update)
            operation == LLVMAtomicRMWBinOpFMin || operation == LLVMAtomicRMWBinOpFMax;
 }
 
+bool jet_is_claim(LLVMValueRef instruction)
+{
+    return LLVMIsAAtomicRMWInst(instruction) &&
+           LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpUSubCond;
+}
+
 static bool can_combine(const struct jet_shapes *shapes, LLVMValueRef update)
 {
     if (!LLVMIsAAtomicRMWInst(update) || !jet_is_uniform(jet_shape_of(shapes, LLVMGetOperand(update, 0))))
         return false;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
-    return operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub ||
+    return operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub || jet_is_claim(update) ||
            jet_is_floating_update(update) || (jet_reduction_for(update) && !LLVMGetFirstUse(update));
 }
 

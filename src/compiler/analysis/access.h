@@ -38,6 +38,8 @@ bool jet_is_transposed(const struct jet_shapes *shapes, LLVMTypeRef type);
 const char *jet_reduction_for(LLVMValueRef update);
 /* Whether it is an atomic add, sub, min or max of floating-point numbers. */
 bool jet_is_floating_update(LLVMValueRef update);
+/* Whether it is an atomic subtraction that happens only if enough is there, as for the places of a pipe. */
+bool jet_is_claim(LLVMValueRef instruction);
 /* Whether a load or store is a separate one for each lane. */
 bool jet_is_lane_by_lane(const struct jet_shapes *shapes, LLVMValueRef access);
 

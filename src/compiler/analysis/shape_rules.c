@@ -1,6 +1,7 @@
 /* The shape of an instruction's result, from the shapes of its operands. */
 #include "compiler/analysis/shapes.h"
 
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/bundle_values.h"
 #include "compiler/analysis/lane_calls.h"
 #include "support/arith.h"
@@ -402,6 +403,10 @@ struct jet_shape jet_derive_shape(const struct jet_shapes *shapes, LLVMValueRef 
     if (jet_lane_call_kind(jet_callee(instruction)) && !shapes->bundle.is_whole_group &&
         jet_lane_call_is_uniform(shapes, instruction))
         return (struct jet_shape){.trust = JET_EXACT, .by_column = true, .by_row = true};
+    int64_t amount;
+    if (jet_is_claim(instruction) && jet_constant_value(LLVMGetOperand(instruction, 1), &amount) &&
+        amount > 0)
+        return (struct jet_shape){.trust = JET_LIKELY, .stride = -amount, .by_column = true, .by_row = true};
     if (is_personal(instruction))
         return (struct jet_shape){.trust = JET_VARYING, .by_row = true};
 

@@ -1,5 +1,6 @@
 #include "compiler/analysis/waiting.h"
 
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/objects.h"
 
 /* Follows what an access finds, through values and through the branches that they decide. */
@@ -128,5 +129,6 @@ bool jet_may_wait(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueRef i
     if (!jet_watches_memory(instruction) || jet_flow_block_of(flow, instruction)->depth == 0)
         return false;
     /* Loops that append to a list or draw work are too common to go without lanes. */
-    return !is_addition(instruction) || jet_decides_loop(ir, flow, instruction);
+    return !(is_addition(instruction) || jet_is_claim(instruction)) ||
+           jet_decides_loop(ir, flow, instruction);
 }

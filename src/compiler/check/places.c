@@ -111,7 +111,8 @@ static bool needs_whole_sub_group(LLVMValueRef callee)
 {
     return jet_is_named(callee, "sub_group_barrier") || jet_is_named(callee, "sub_group_all") ||
            jet_is_named(callee, "sub_group_any") || jet_is_named(callee, "sub_group_broadcast") ||
-           starts_with(callee, "sub_group_reduce_") || starts_with(callee, "sub_group_scan_");
+           starts_with(callee, "sub_group_reduce_") || starts_with(callee, "sub_group_scan_") ||
+           starts_with(callee, "__sub_group_");
 }
 
 static LLVMValueRef call_builtin_like(struct jet_ir *ir, LLVMValueRef model, const char *name,
@@ -150,14 +151,17 @@ static void mark_builtin(struct marker *m, LLVMValueRef call)
     }
 
     bool takes_flags = jet_is_named(callee, "barrier") || jet_is_named(callee, "work_group_barrier");
-    if (takes_flags || starts_with(callee, "work_group_") || jet_is_named(callee, "wait_group_events")) {
+    if (takes_flags || starts_with(callee, "work_group_") || starts_with(callee, "__work_group_") ||
+        jet_is_named(callee, "wait_group_events")) {
         LLVMValueRef flags =
             takes_flags ? LLVMGetOperand(call, 0) : jet_i32(m->ir, JET_LOCAL_FENCE | JET_GLOBAL_FENCE);
         jet_build_named_call(m->ir, JET_MARK_BARRIER, m->ir->nothing,
                              (LLVMValueRef[]){place_of(m, call), flags}, 2);
         m->has_barriers = true;
     }
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    /* A pipe's own memory is the library's affair. */
+    bool takes_pipe = starts_with(callee, "__") && strstr(jet_symbol_name(callee), "_pipe");
+    for (unsigned i = takes_pipe; i < LLVMGetNumArgOperands(call); i++)
         if (jet_is_kind(LLVMGetOperand(call, i), LLVMPointerTypeKind))
             mark_pointer(m, call, i);
 }

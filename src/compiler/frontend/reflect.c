@@ -115,6 +115,19 @@ static const char *name_of_arg(LLVMValueRef kernel, unsigned index)
     return LLVMGetMDString(LLVMMDStringInContext(LLVMGetValueContext(kernel), name, length), &length);
 }
 
+static enum jet_arg_kind kind_of_arg(const char *base_type, const char *qualifiers, uint32_t space)
+{
+    if (strstr(qualifiers, "pipe"))
+        return JET_ARG_PIPE;
+    if (value_named(image_types, base_type))
+        return JET_ARG_IMAGE;
+    if (strcmp(base_type, "sampler_t") == 0)
+        return JET_ARG_SAMPLER;
+    if (space == JET_PORTABLE_LOCAL)
+        return JET_ARG_LOCAL;
+    return space == JET_PORTABLE_PRIVATE ? JET_ARG_VALUE : JET_ARG_POINTER;
+}
+
 static void describe_arg(LLVMValueRef kernel, unsigned index, struct jet_arg_info *arg)
 {
     const char *base_type = metadata_text(kernel, "kernel_arg_base_type", index);
@@ -131,15 +144,9 @@ static void describe_arg(LLVMValueRef kernel, unsigned index, struct jet_arg_inf
         (strstr(qualifiers, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
         (strstr(qualifiers, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
     arg->image_type = value_named(image_types, base_type);
-
-    if (arg->image_type)
-        arg->kind = JET_ARG_IMAGE;
-    else if (strcmp(base_type, "sampler_t") == 0)
-        arg->kind = JET_ARG_SAMPLER;
-    else if (space == JET_PORTABLE_LOCAL)
-        arg->kind = JET_ARG_LOCAL;
-    else
-        arg->kind = space == JET_PORTABLE_PRIVATE ? JET_ARG_VALUE : JET_ARG_POINTER;
+    arg->kind = kind_of_arg(base_type, qualifiers, space);
+    if (arg->kind == JET_ARG_PIPE)
+        arg->type_qualifier = CL_KERNEL_ARG_TYPE_PIPE;
 }
 
 static bool describe_args(LLVMValueRef kernel, struct jet_kernel_info *info, struct jet_bytes *log)

@@ -64,7 +64,7 @@ static bool names_local_variable(LLVMValueRef user)
 static bool belongs_in_body(LLVMValueRef instruction)
 {
     static const char *const primitives[] = {"__jet_barrier", "__jet_image_view", "__jet_image_format",
-                                             "__jet_sampler_bits"};
+                                             "__jet_sampler_bits", "__jet_take"};
     LLVMValueRef callee = jet_callee(instruction);
     for (size_t i = 0; callee && !LLVMGetIntrinsicID(callee) && i < sizeof primitives / sizeof *primitives;
          i++)

@@ -75,6 +75,13 @@ static LLVMValueRef lower_has_scaling(struct jet_kernel *kernel, LLVMValueRef ca
     return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_mask_registers);
 }
 
+static LLVMValueRef lower_take(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+{
+    (void)parameter;
+    return LLVMBuildAtomicRMW(kernel->ir->builder, LLVMAtomicRMWBinOpUSubCond, LLVMGetOperand(call, 0),
+                              LLVMGetOperand(call, 1), LLVMAtomicOrderingAcquire, false);
+}
+
 /* The launch fact for a parameter, or -1. */
 static int64_t known_parameter(const struct jet_launch_facts *facts, unsigned parameter, unsigned dimension)
 {
@@ -243,6 +250,7 @@ void jet_lower_handles(struct jet_kernel *kernel)
         {"__jet_has_fma", lower_has_fma, 0},
         {"__jet_has_scaling", lower_has_scaling, 0},
         {"__jet_sub_group_width", lower_sub_group_width, 0},
+        {"__jet_take", lower_take, 0},
         {"__translate_sampler_initializer", lower_sampler_literal, 0},
     };
     static const struct primitive in_body[] = {

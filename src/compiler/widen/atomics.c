@@ -13,11 +13,9 @@ static LLVMValueRef update_once(struct jet_widener *w, LLVMValueRef update, LLVM
     return copy;
 }
 
-/* An addition to one address: the lanes are summed, and each learns what it would have found in its turn. */
-static void widen_counter(struct jet_widener *w, LLVMValueRef update)
+/* Returns the sum of the operands of the lanes that are on, and gives each lane that of those before it. */
+static LLVMValueRef sum_lanes(struct jet_widener *w, LLVMValueRef update, LLVMValueRef *before)
 {
-    struct jet_wide *wide = jet_wide_create(w, update);
-    LLVMOpcode opcode = LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpAdd ? LLVMAdd : LLVMSub;
     LLVMValueRef zeros = LLVMConstNull(LLVMVectorType(LLVMTypeOf(update), w->lanes));
     LLVMValueRef total = LLVMConstNull(LLVMTypeOf(update));
     for (unsigned part = 0; part < w->parts; part++) {
@@ -34,12 +32,72 @@ static void widen_counter(struct jet_widener *w, LLVMValueRef update)
         }
         sums = LLVMBuildAdd(w->builder, sums, jet_build_splat(w->ir, total, w->lanes), "");
         total = LLVMBuildExtractElement(w->builder, sums, jet_i64(w->ir, w->lanes - 1), "");
-        wide->vectors[part] = LLVMBuildSub(w->builder, sums, amounts, "");
+        before[part] = LLVMBuildSub(w->builder, sums, amounts, "");
     }
-    LLVMValueRef found = update_once(w, update, total);
+    return total;
+}
+
+/* An addition to one address: the lanes are summed, and each learns what it would have found in its turn. */
+static void widen_counter(struct jet_widener *w, LLVMValueRef update)
+{
+    struct jet_wide *wide = jet_wide_create(w, update);
+    LLVMOpcode opcode = LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpAdd ? LLVMAdd : LLVMSub;
+    LLVMValueRef found = update_once(w, update, sum_lanes(w, update, wide->vectors));
     for (unsigned part = 0; part < w->parts; part++)
         wide->vectors[part] = LLVMBuildBinOp(w->builder, opcode, jet_build_splat(w->ir, found, w->lanes),
                                              wide->vectors[part], "");
+}
+
+/* Whether a lane that is on has an operand that compares so with the bound. */
+static LLVMValueRef any_operand(struct jet_widener *w, LLVMValueRef update, LLVMIntPredicate predicate,
+                                LLVMValueRef bound)
+{
+    LLVMValueRef holds[w->parts];
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef operands = jet_vector(w, LLVMGetOperand(update, 1), part, 0);
+        holds[part] =
+            LLVMBuildICmp(w->builder, predicate, operands, jet_build_splat(w->ir, bound, w->lanes), "");
+        if (w->mask)
+            holds[part] =
+                LLVMBuildSelect(w->builder, w->mask[part], holds[part], LLVMConstNull(w->mask_type), "");
+    }
+    return jet_any_lane(w, holds, w->parts);
+}
+
+/* The lanes claim their sum. Only if there is enough for some and not for all do they go one by one. */
+static void widen_claim(struct jet_widener *w, LLVMValueRef claim)
+{
+    LLVMBuilderRef b = w->builder;
+    LLVMValueRef together[w->parts];
+    LLVMValueRef total = sum_lanes(w, claim, together);
+    LLVMValueRef may_wrap =
+        any_operand(w, claim, LLVMIntUGT, jet_i64(w->ir, INT64_MAX / w->parts / w->lanes));
+    total = LLVMBuildSelect(b, may_wrap, LLVMConstAllOnes(w->ir->i64), total, "");
+    LLVMValueRef found = update_once(w, claim, total);
+    LLVMValueRef all_found = jet_build_splat(w->ir, found, w->lanes);
+    for (unsigned part = 0; part < w->parts; part++)
+        together[part] = LLVMBuildSub(b, all_found, together[part], "");
+    LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(b), jet_new_block(w->ir, "short"),
+                                jet_new_block(w->ir, "alone")};
+    LLVMBasicBlockRef done = jet_new_block(w->ir, "");
+    LLVMValueRef is_enough = LLVMBuildICmp(b, LLVMIntUGE, found, total, "");
+    LLVMBuildCondBr(b, jet_build_expectation(w->ir, is_enough, true), done, from[1]);
+
+    LLVMPositionBuilderAtEnd(b, from[1]);
+    LLVMBuildCondBr(b, any_operand(w, claim, LLVMIntULE, found), from[2], done);
+
+    LLVMPositionBuilderAtEnd(b, from[2]);
+    jet_widen_by_lanes(w, claim);
+    struct jet_wide *wide = jet_map_get(&w->values, claim);
+    from[2] = LLVMGetInsertBlock(b);
+    LLVMBuildBr(b, done);
+
+    LLVMPositionBuilderAtEnd(b, done);
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef results[] = {together[part], all_found, wide->vectors[part]};
+        wide->vectors[part] = LLVMBuildPhi(b, LLVMTypeOf(all_found), "");
+        LLVMAddIncoming(wide->vectors[part], results, from, 3);
+    }
 }
 
 /* The operand that changes nothing. */
@@ -126,6 +184,10 @@ void jet_widen_combined_update(struct jet_widener *w, LLVMValueRef update)
 {
     if (jet_is_floating_update(update)) {
         widen_floating(w, update);
+        return;
+    }
+    if (jet_is_claim(update)) {
+        widen_claim(w, update);
         return;
     }
     const char *reduction = jet_reduction_for(update);

@@ -75,6 +75,7 @@ static const cl_uint spirv_capabilities[] = {
     SpvCapabilityKernel,
     SpvCapabilityLinkage,
     SpvCapabilityLiteralSampler,
+    SpvCapabilityPipes,
     SpvCapabilitySampled1D,
     SpvCapabilitySampledBuffer,
     SpvCapabilityShaderClockKHR,

@@ -89,7 +89,7 @@ static void gather_argument_facts(const struct jet_kernel_event *launch, struct 
         if (kind == JET_ARG_VALUE || kind == JET_ARG_LOCAL)
             continue;
         uintptr_t value = value_of(launch, i);
-        if (kind != JET_ARG_POINTER && handle_count < JET_KNOWN_HANDLES)
+        if ((kind == JET_ARG_IMAGE || kind == JET_ARG_SAMPLER) && handle_count < JET_KNOWN_HANDLES)
             facts->handles[handle_count++] =
                 kind == JET_ARG_IMAGE ? ((const struct jet_image_view *)value)->format : (uint32_t)value;
 

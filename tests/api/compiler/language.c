@@ -20,7 +20,7 @@ TEST(defines_the_device_s_macros_only)
         "#if defined(__SPIR__) || defined(__SPIR64__) || defined(__x86_64__)\n"
         "#error another target\n"
         "#endif\n"
-        "#if !defined(cl_khr_fp64) || defined(__opencl_c_pipes)\n"
+        "#if !defined(cl_khr_fp64) || defined(cl_khr_mipmap_image)\n"
         "#error wrong features\n"
         "#endif\n" STORING("__OPENCL_VERSION__ / 100 * 100 + __IMAGE_SUPPORT__ + __ENDIAN_LITTLE__");
     ck_assert_int_eq(result_of(source, ""), 302);
