@@ -12,7 +12,9 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -149,6 +151,26 @@ DEFINE_TEST(the_device_keeps_to_its_control_groups, JET_COUNT(containers), false
                       containers[iteration].units);
     ck_assert_uint_eq(QUERY(cl_ulong, clGetDeviceInfo, fixture.device, CL_DEVICE_GLOBAL_MEM_SIZE),
                       containers[iteration].memory_mib * MIB);
+}
+
+static cl_device_affinity_domain listed_domains(void)
+{
+    return QUERY(cl_device_affinity_domain, clGetDeviceInfo, fixture.device,
+                 CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
+}
+
+TEST_BARE(domains_are_found_once_hwloc_can_be_loaded)
+{
+    ck_assert_int_eq(setenv("HWLOC_SYNTHETIC", "pack:2 [numa] core:4 pu:1", true), 0);
+    ck_assert_int_eq(setenv("HWLOC_PLUGINS_PATH", ".", true), 0);
+    open_with_files((struct file[]){{0}});
+    struct rlimit old;
+    ck_assert_int_eq(getrlimit(RLIMIT_NOFILE, &old), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, old.rlim_max}), 0);
+    cl_device_affinity_domain without_descriptors = listed_domains();
+    ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &old), 0);
+    ck_assert_uint_eq(without_descriptors, 0);
+    ck_assert(listed_domains() & CL_DEVICE_AFFINITY_DOMAIN_NUMA);
 }
 
 static void CL_CALLBACK meet_all_seats(void *unused)

@@ -2,10 +2,10 @@
 
 #include "devices/cpu/cpu_device.h"
 #include "support/arith.h"
+#include "support/library.h"
+#include "support/lock.h"
 
-#include <dlfcn.h>
 #include <hwloc.h>
-#include <pthread.h>
 
 static const struct {
     cl_device_affinity_domain domain;
@@ -22,16 +22,17 @@ static const struct {
  */
 static uint16_t domain_of_cpu[JET_COUNT(domain_types)][CPU_SETSIZE];
 
-/* Sets a local variable to one of hwloc's functions. */
-#define LOAD(name) __typeof__(hwloc_##name) *name = (__typeof__(hwloc_##name) *)dlsym(library, "hwloc_" #name)
+static struct jet_library hwloc = {.file = "libhwloc.so.15"};
 
-/* hwloc takes milliseconds to start, so it is loaded only now. Without it there are no domains. */
-static void read_topology(void)
+/* Sets a local variable to one of hwloc's functions. */
+#define LOAD(name) __typeof__(hwloc_##name) *name = jet_library_find(&hwloc, "hwloc_" #name)
+
+/* hwloc takes milliseconds to start, so it is loaded only now. */
+static bool read_topology(void)
 {
-    void *library = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return;
     LOAD(topology_init);
+    if (!topology_init)
+        return false;
     LOAD(topology_set_flags);
     LOAD(topology_load);
     LOAD(topology_destroy);
@@ -41,7 +42,7 @@ static void read_topology(void)
 
     hwloc_topology_t topology;
     if (topology_init(&topology) != 0)
-        return;
+        return false;
     topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
     bool loaded = topology_load(topology) == 0;
     for (size_t kind = 0; loaded && kind < JET_COUNT(domain_types); kind++) {
@@ -51,6 +52,18 @@ static void read_topology(void)
                 domain_of_cpu[kind][cpu] = object->logical_index + 1;
     }
     topology_destroy(topology);
+    return loaded;
+}
+
+/* A failure may be a passing shortage, so the next call tries again. */
+static bool knows_domains(void)
+{
+    static struct jet_long_lock lock;
+    static atomic_bool is_known;
+    jet_long_lock(&lock);
+    is_known = is_known || read_topology();
+    jet_long_unlock(&lock);
+    return is_known;
 }
 
 /* Moves the CPUs that share a domain with the first one from `rest` to `part`. False if none is left. */
@@ -78,8 +91,8 @@ static const cpu_set_t *cpus_of(cl_device_id device)
 
 cl_device_affinity_domain jet_cpu_affinity_domains(cl_device_id device)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_topology);
+    if (!knows_domains())
+        return 0;
 
     cl_device_affinity_domain domains = 0;
     for (size_t kind = 0; kind < JET_COUNT(domain_types); kind++) {
