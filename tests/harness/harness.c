@@ -55,7 +55,7 @@ void expect_no_fallback(void)
 void open_fixture(void)
 {
     EXPECT_OK(clGetPlatformIDs(1, &fixture.platform, NULL));
-    EXPECT_OK(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_CPU, 1, &fixture.device, NULL));
+    EXPECT_OK(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_ALL, 1, &fixture.device, NULL));
     fixture.context = CREATE(clCreateContext, NULL, 1, &fixture.device, collect_message, NULL);
     fixture.queue = make_queue(0);
 }
