@@ -78,7 +78,7 @@ static void abandon(cl_event event)
 
 void jet_event_release(cl_event event)
 {
-    if (!jet_object_drop(&event->base))
+    if (!jet_object_drop_unlisted(&event->base))
         return;
     if (event->callbacks && !jet_event_free_callbacks(event)) {
         abandon(event);
@@ -108,10 +108,20 @@ static void stamp(cl_event event, enum jet_event_time time)
         event->times[time] = jet_clock_ns();
 }
 
+/* Either this or a callback that is being added sees the other. That takes a fence, which most are spared. */
+static void advance(cl_event event, cl_int status)
+{
+    if (event->is_unseen) {
+        atomic_store_explicit(&event->status, status, memory_order_release);
+        return;
+    }
+    atomic_store(&event->status, status);
+    post_due_callbacks(event);
+}
+
 void jet_event_start(cl_event event)
 {
-    atomic_store(&event->status, CL_RUNNING);
-    post_due_callbacks(event);
+    advance(event, CL_RUNNING);
     if (event->id)
         jet_tell_started(event);
     stamp(event, JET_TIME_STARTED);
@@ -119,15 +129,16 @@ void jet_event_start(cl_event event)
 
 static void unblock(cl_event event)
 {
-    if (atomic_fetch_sub_explicit(&event->blockers, 1, memory_order_acq_rel) != 1)
+    /* The last one has nobody to race with, and nobody looks at the count again. */
+    if (atomic_load_explicit(&event->blockers, memory_order_acquire) != 1 &&
+        atomic_fetch_sub_explicit(&event->blockers, 1, memory_order_acq_rel) != 1)
         return;
 
     stamp(event, JET_TIME_SUBMITTED);
     if (event->brief && event->stack_size > 0 && event->stack_size > jet_stack_left())
         event->brief = false;
     if (event->units > 0 && !event->brief && !atomic_load(&event->doom)) {
-        atomic_store(&event->status, CL_SUBMITTED);
-        post_due_callbacks(event);
+        advance(event, CL_SUBMITTED);
         if (event->queue->device->ops->submit(event->queue->device, event))
             return;
     }
@@ -187,7 +198,10 @@ static void end(cl_event event, cl_int status)
         jet_tell_ended(event, status);
     if (event->queue && event->ops->finish)
         event->ops->finish(event);
-    atomic_store(&event->status, status);
+    if (event->is_unseen)
+        atomic_store_explicit(&event->status, status, memory_order_release);
+    else
+        atomic_store(&event->status, status);
     if (event->queue && !event->is_step)
         jet_queue_remove(event->queue, event);
     unblock_dependents(event, status < 0);
@@ -295,8 +309,13 @@ cl_int jet_event_wait(cl_event event)
 cl_int jet_event_sleep(cl_event event)
 {
     drain_unblocked();
+    atomic_store(&event->has_sleepers, true);
+    /* Such a command ends without a fence, but takes this lock before it looks for sleepers. */
+    if (event->is_unseen) {
+        jet_lock(&event->queue->lock);
+        jet_unlock(&event->queue->lock);
+    }
     for (;;) {
-        atomic_store(&event->has_sleepers, true);
         cl_int status = atomic_load(&event->status);
         if (status <= CL_COMPLETE)
             return status;

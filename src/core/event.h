@@ -80,6 +80,7 @@ struct _cl_event {
     uint64_t id;      /* 0 unless a tool watched when the command was made */
     bool is_recorded; /* it belongs to a graph, and runs only through the graph's steps */
     bool is_step;     /* of a submitted graph; its queue does not list it */
+    bool is_unseen;   /* the application has no handle to it, so it never gets a callback */
 
     /* Set by the command before it is enqueued. */
     size_t units;        /* pieces of work that threads can share; 0 when there is nothing to run */

@@ -83,6 +83,16 @@ static inline bool jet_object_drop(struct jet_object *object)
     return true;
 }
 
+/* The same, and cheaper for the last, if no list can lead a thread to the object without a reference. */
+static inline bool jet_object_drop_unlisted(struct jet_object *object)
+{
+    if (atomic_load_explicit(&object->references, memory_order_acquire) != 1)
+        return jet_object_drop(object);
+    atomic_store_explicit(&object->references, 0, memory_order_relaxed);
+    *(volatile enum jet_object_kind *)&object->kind = JET_DESTROYED;
+    return true;
+}
+
 /* The last step of destroying it. */
 static inline void jet_object_free(void *handle)
 {

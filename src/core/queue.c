@@ -113,9 +113,9 @@ static bool link_command(cl_command_queue queue, cl_event command, const struct 
     command->sequence = ++queue->enqueued_count;
     command->needs_from = command->follows_all ? 0 : find_first_needed(command, how);
     command->older = queue->newest;
-    if (queue->newest)
-        queue->newest->newer = command;
-    queue->newest = command;
+    if (command->older)
+        command->older->newer = command;
+    atomic_store_explicit(&queue->newest, command, memory_order_release);
     if (in_order || command->command_type == CL_COMMAND_BARRIER)
         queue->fence = command;
     return true;
@@ -127,6 +127,7 @@ cl_int jet_queue_enqueue(cl_event command, const struct jet_enqueue *how)
         return jet_graph_add(how->recording, command->command_type, command);
 
     cl_command_queue queue = command->queue;
+    command->is_unseen = !how->event;
     jet_lock(&queue->lock);
     bool linked = link_command(queue, command, how);
     jet_unlock(&queue->lock);
@@ -167,7 +168,7 @@ void jet_queue_remove(cl_command_queue queue, cl_event command)
     if (command->newer)
         command->newer->older = command->older;
     else
-        queue->newest = command->older;
+        atomic_store_explicit(&queue->newest, command->older, memory_order_release);
     if (queue->fence == command)
         queue->fence = NULL;
     jet_unlock(&queue->lock);
@@ -198,18 +199,26 @@ cl_int jet_queue_report_loss(cl_command_queue queue, uint64_t sequence)
                       "a command of the queue could not run, so what it was to write is stale");
 }
 
+/* The newest command up to `sequence` that has not ended, retained; or NULL. */
+static cl_event find_unfinished(cl_command_queue queue, uint64_t sequence)
+{
+    if (!queue->newest)
+        return NULL;
+    jet_lock(&queue->lock);
+    cl_event command = queue->newest;
+    while (command && (command->sequence > sequence || jet_event_has_ended(command)))
+        command = command->older;
+    if (command)
+        jet_retain(command);
+    jet_unlock(&queue->lock);
+    return command;
+}
+
 cl_int jet_queue_finish(cl_command_queue queue)
 {
     cl_event awaited = NULL; /* it keeps the queue, which a callback may release */
     for (;;) {
-        jet_lock(&queue->lock);
-        cl_event command = queue->newest;
-        while (command &&
-               ((awaited && command->sequence > awaited->sequence) || jet_event_has_ended(command)))
-            command = command->older;
-        if (command)
-            jet_retain(command);
-        jet_unlock(&queue->lock);
+        cl_event command = find_unfinished(queue, awaited ? awaited->sequence : UINT64_MAX);
         if (!command)
             JET_IF_CHECKING(jet_note_finished(queue));
         cl_int loss = command ? CL_SUCCESS : jet_queue_report_loss(queue, UINT64_MAX);

@@ -26,8 +26,8 @@ struct _cl_command_queue {
 
     /* Guards what follows. Nothing else is locked or called under it. */
     struct jet_lock lock;
-    cl_event newest;
-    cl_event fence; /* the unfinished command that all later ones wait for, if any */
+    _Atomic cl_event newest; /* also read without the lock */
+    cl_event fence;          /* the unfinished command that all later ones wait for, if any */
     uint64_t enqueued_count;
     /* The places of the first and last lost commands that no call has reported. The first is 0 if there is
      * none, and is also read without the lock. */

@@ -33,7 +33,7 @@ static size_t private_memory_size(const struct jet_cpu_launch *launch, const str
 {
     const size_t *local_size = launch->base.range.local_size;
     size_t slots = 1;
-    for (unsigned d = 0; d < 3; d++) {
+    for (unsigned d = 0; d < 3 && traits->private_size > 0; d++) {
         size_t multiple = d == traits->lane_dimension ? traits->lanes : 1;
         slots *=
             traits->keeps_group_slots ? (local_size[d] + multiple - 1) & -multiple : traits->bundle_size[d];

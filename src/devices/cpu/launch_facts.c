@@ -112,7 +112,8 @@ static void gather_argument_facts(const struct jet_kernel_event *launch, struct 
 
 void jet_gather_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
 {
-    *facts = (struct jet_launch_facts){0};
+    /* The compiler would choose a string instruction, which is slow to start. */
+    explicit_bzero(facts, sizeof *facts);
     gather_range_facts(&launch->range, facts);
     gather_argument_facts(launch, facts);
 }

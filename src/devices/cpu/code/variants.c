@@ -47,7 +47,11 @@ void jet_free_variants(struct jet_variant *variant)
 static struct jet_variant *search(struct jet_variant *variant, const struct jet_launch_facts *facts,
                                   unsigned *count)
 {
-    for (*count = 0; variant; variant = variant->older, ++*count)
+    *count = 0;
+    /* The usual case, in one comparison. */
+    if (variant && memcmp((const char *)&variant->facts, (const char *)facts, sizeof *facts) == 0)
+        return variant;
+    for (; variant; variant = variant->older, ++*count)
         if (jet_facts_match(&variant->facts, facts,
                             atomic_load_explicit(&variant->ignores_local_size, memory_order_relaxed)))
             return variant;
