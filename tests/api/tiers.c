@@ -138,8 +138,11 @@ TEST(a_forked_child_optimises_what_its_parent_had_ordered)
 }
 
 /* On quick code alone, each of these would take half a minute. */
-TEST_LOOP(a_running_launch_moves_to_optimised_code, 3)
+DEFINE_TEST(a_running_launch_moves_to_optimised_code, 3, false)
 {
+    /* Many threads would have begun every tile before the code is made. */
+    ck_assert_int_eq(setenv("JETCL_THREADS", "2", true), 0);
+    open_fixture();
     static const size_t ranges[][4] = {{8000, 1, 8, 1}, {8000, 1, 100, 1}, {2, 4000, 2, 2}};
     const size_t *range = ranges[iteration];
     watch("1", "0");
@@ -166,8 +169,12 @@ TEST(a_program_may_be_released_while_it_is_optimised)
     EXPECT_OK(clUnloadPlatformCompiler(fixture.platform));
 }
 
-TEST(a_hot_kernel_tries_other_plans_and_runs_each_tile_once)
+/* With many threads, each claims one tile at a time. */
+DEFINE_TEST(a_hot_kernel_tries_other_plans_and_runs_each_tile_once, 2, false)
 {
+    if (iteration == 1)
+        ck_assert_int_eq(setenv("JETCL_THREADS", "64", true), 0);
+    open_fixture();
     watch("0", "1");
     cl_mem data;
     cl_kernel kernel = make_stirring(&data, 65536, 200);

@@ -8,10 +8,10 @@
 enum {
     /* Long enough to time, and short enough that better code is soon taken up. */
     SLICE_NS = 40000,
-    /* What a brief launch is taken to cost beside its instructions, as reading the clock would double it. */
-    BRIEF_LAUNCH_NS = 200,
-    /* With more tiles than this, threads claim enough at once to pair them by themselves. */
-    FEW_TILES = 64,
+    /* What borrowing costs a brief launch beside its instructions. Reading the clock would cost more. */
+    BRIEF_LAUNCH_NS = 10,
+    /* With more tiles than this for each, threads claim enough at once to pair them by themselves. */
+    FEW_TILES_PER_THREAD = 32,
 };
 
 struct walk {
@@ -38,7 +38,9 @@ static uint64_t run_timed(struct walk *walk, struct jet_code *code, size_t count
 static struct jet_code *best_code(const struct jet_cpu_launch *launch, const struct jet_variant *variant)
 {
     struct jet_code *newest = variant->code;
-    return newest == launch->code || jet_code_fits(launch, newest) ? newest : launch->code;
+    /* A checked launch keeps the code that its shadows were made for. */
+    bool changes = newest != launch->code && !newest->checked.table && jet_code_fits(launch, newest);
+    return changes ? newest : launch->code;
 }
 
 static void run_borrowed_slice(struct walk *walk, struct jet_code *code)
@@ -89,7 +91,8 @@ static void try_pair(struct walk *walk, struct jet_code *champion, struct jet_co
     struct jet_code *sides[] = {champion, challenger};
     size_t count = jet_min(walk->slice, (walk->end - walk->next) / 2);
     if (count == 0) {
-        if (walk->launch->base.base.units <= FEW_TILES)
+        if (walk->launch->base.base.units <=
+            (size_t)FEW_TILES_PER_THREAD * walk->variant->kernel->program->cpus)
             try_lone_tile(walk, sides);
         else
             run_timed(walk, champion, 1);

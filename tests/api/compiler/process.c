@@ -6,8 +6,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <jetcl/tools.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -50,8 +52,22 @@ TEST(costs_nothing_when_it_is_killed_while_idle)
     ck_assert_int_eq(result_of(STORING("2"), ""), 2);
 }
 
-TEST(leaves_a_kernel_at_width_1_when_it_dies_vectorizing)
+static atomic_uint last_width;
+
+static void CL_CALLBACK note_width(const cl_notice_jetcl *notice, void *unused)
 {
+    (void)unused;
+    const cl_command_notice_jetcl *command = (const cl_command_notice_jetcl *)notice;
+    if (command->kernel_name)
+        last_width = command->width;
+}
+
+TEST_LOOP(leaves_a_kernel_at_width_1_for_a_while_when_it_dies_vectorizing, 2)
+{
+    ck_assert_int_eq(setenv("JETCL_TIERS", iteration ? "1" : "0", true), 0);
+    fixture.queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+    EXPECT_OK(EXTENSION(clSubscribeJETCL)(fixture.platform, CL_NOTICE_COMMAND_ENQUEUED_JETCL, note_width,
+                                          NULL, NULL));
     cl_uint expected[64];
     for (cl_uint i = 0; i < JET_COUNT(expected); i++)
         expected[i] = i;
@@ -77,6 +93,10 @@ TEST(leaves_a_kernel_at_width_1_when_it_dies_vectorizing)
     EXPECT_CONTAINS(report, "out of memory");
 
     launch(kernel, JET_COUNT(expected), 0);
+    ck_assert_uint_eq(last_width, 1);
+    while (last_width == 1)
+        launch(kernel, JET_COUNT(expected), 0);
+    EXPECT_ELEMENTS(out, expected, JET_COUNT(expected));
     ck_assert_str_eq(take_messages(), "");
 }
 

@@ -5,6 +5,8 @@
 #include "devices/cpu/code/background.h"
 #include "devices/cpu/code/tuning.h"
 #include "devices/cpu/pool.h"
+#include "support/arith.h"
+#include "support/clock.h"
 #include "support/futex.h"
 
 enum {
@@ -19,6 +21,8 @@ enum {
     NEEDED_HEAT_NS = 1250000,
     NEEDED_HEAT_NS_PER_INSTRUCTION = 12500,
     WISHED_FOR_HEAT_NS = 200000,
+    /* So short a stretch is worth no locked addition, nor a compiler beside the host's busy thread. */
+    TRIFLING_HEAT_NS = 1000,
     TURN_PATIENCE_NS = 1000000,
     /* A failure may be a passing shortage, so it is tried again after sixteen times the heat. */
     RETRY_SHIFT = 4,
@@ -172,24 +176,48 @@ void jet_look_for_own_code(struct jet_variant *variant)
         adopt(variant, own);
 }
 
-bool jet_make_own_code(struct jet_variant *variant, struct jet_bytes *log)
+/* The variant only borrows this code, so its own is tried again once the time lost so far has paid off. */
+static void fall_back(struct jet_variant *variant, struct jet_emit_order order, uint64_t lost_ns,
+                      struct jet_bytes *log)
+{
+    order.width = 1;
+    struct jet_code *narrow = jet_make_code(variant->kernel, &order, JET_AT_ONCE, log);
+    if (!narrow)
+        return;
+    jet_bytes_append(&narrow->fault, log->data, log->size);
+    variant->least_heat = jet_max(lost_ns, NEEDED_HEAT_NS);
+    variant->ignores_local_size &= narrow->traits.any_local_size;
+    variant->code = narrow;
+    variant->has_fallen_back = true;
+}
+
+/* False if the variant still borrows. */
+static bool try_own_code(struct jet_variant *variant, struct jet_bytes *log)
 {
     jet_long_lock(&variant->making);
     if (variant->stage == JET_STAGE_BORROWING) {
+        uint64_t start = jet_clock_ns();
         struct jet_emit_order order = jet_order_for(variant->kernel, &variant->facts);
         struct jet_code *own = jet_make_code(variant->kernel, &order, JET_AT_ONCE, log);
-        bool borrows_optimized = variant->code && !jet_is_quick(variant->code);
-        if (!own && order.width != 1 && !borrows_optimized) {
-            order.width = 1;
-            own = jet_make_code(variant->kernel, &order, JET_AT_ONCE, log);
-            if (own)
-                jet_bytes_append(&own->fault, log->data, log->size);
-        }
-        if (own)
+        if (own) {
             adopt(variant, own);
+        } else {
+            variant->failures += variant->failures < MAX_FAILURES;
+            variant->heat = 0;
+            if (order.width != 1 && (!variant->code || jet_is_quick(variant->code)))
+                fall_back(variant, order, jet_clock_ns() - start, log);
+        }
     }
     jet_long_unlock(&variant->making);
     return variant->stage != JET_STAGE_BORROWING;
+}
+
+bool jet_make_own_code(struct jet_variant *variant, struct jet_bytes *log)
+{
+    jet_long_lock(&variant->making);
+    bool has_code = variant->has_fallen_back || try_own_code(variant, log) || variant->has_fallen_back;
+    jet_long_unlock(&variant->making);
+    return has_code;
 }
 
 static void make_needed_code(void *subject, bool is_dropped)
@@ -201,9 +229,8 @@ static void make_needed_code(void *subject, bool is_dropped)
     }
     struct jet_bytes log = {0};
     change_load(&load.compilers, 1);
-    if (!jet_make_own_code(variant, &log)) {
-        variant->has_failed |= variant->failures++ == 0;
-        variant->heat = 0;
+    if (!try_own_code(variant, &log)) {
+        variant->has_failed |= variant->failures == 1 && !variant->has_fallen_back;
         variant->needed_in = variant->failures < MAX_FAILURES ? 0 : jet_fork_generation();
     }
     change_load(&load.compilers, -1);
@@ -245,7 +272,12 @@ void jet_note_borrowed_time(struct jet_variant *variant, uint64_t nanoseconds)
     const struct jet_cpu_program *program = variant->kernel->program;
     if (variant->needed_in == jet_fork_generation())
         return;
-    uint64_t heat = atomic_fetch_add(&variant->heat, nanoseconds) + nanoseconds;
+    uint64_t heat = variant->heat + nanoseconds;
+    bool is_trifling = nanoseconds < TRIFLING_HEAT_NS;
+    if (is_trifling)
+        atomic_store_explicit(&variant->heat, heat, memory_order_relaxed);
+    else
+        variant->heat += nanoseconds;
     const struct jet_code *code = variant->code;
     uint64_t needed = jet_is_quick(code)
                           ? NEEDED_HEAT_NS + (uint64_t)code->traits.size * NEEDED_HEAT_NS_PER_INSTRUCTION
@@ -254,7 +286,8 @@ void jet_note_borrowed_time(struct jet_variant *variant, uint64_t nanoseconds)
         return;
     if (heat >= needed << RETRY_SHIFT * variant->failures)
         order_once(variant, &variant->needed_in, JET_JOB_NEEDED, make_needed_code);
-    else if (heat >= WISHED_FOR_HEAT_NS && heat >= needed / 32 && jet_is_quick(code) && program->cpus > 1)
+    else if (!is_trifling && heat >= WISHED_FOR_HEAT_NS && heat >= needed / 32 && jet_is_quick(code) &&
+             program->cpus > 1)
         order_once(variant, &variant->wished_for_in, JET_JOB_AT_LEISURE, make_wished_for_code);
 }
 
@@ -299,8 +332,9 @@ bool jet_provide_code(const struct jet_kernel_event *launch, struct jet_variant 
 
     if (borrowed && !jet_is_quick(borrowed)) {
         bool is_due = program->tiering == JET_TIERING_MIXED ||
-                      (program->tiering == JET_TIERING_OFF && variant->heat >= variant->least_heat);
-        if (is_due && !jet_make_own_code(variant, log))
+                      (program->tiering == JET_TIERING_OFF &&
+                       variant->heat >= variant->least_heat << RETRY_SHIFT * variant->failures);
+        if (is_due && !try_own_code(variant, log) && variant->failures == MAX_FAILURES)
             variant->stage = JET_STAGE_SETTLED;
         return true;
     }

@@ -11,7 +11,7 @@ void jet_compile_ahead(struct jet_cpu_kernel *kernel);
 
 /* For a new variant: takes what the cache has. */
 void jet_look_for_own_code(struct jet_variant *variant);
-/* Waits for it. False on failure, with the reason in the log. */
+/* Waits for it, or else for code of width 1. False on failure, with the reason in the log. */
 bool jet_make_own_code(struct jet_variant *variant, struct jet_bytes *log);
 
 bool jet_needs_optimized_code(const struct jet_kernel_event *launch);

@@ -33,7 +33,8 @@ struct jet_variant {
     /* The fork generations in which its own code was ordered, or 0. */
     atomic_int needed_in;
     atomic_int wished_for_in;
-    atomic_bool has_failed; /* to get it, and the application has not been told */
+    atomic_bool has_failed;      /* to get it, and the application has not been told */
+    atomic_bool has_fallen_back; /* to code of width 1 */
     atomic_uint failures;
     struct jet_tuning *_Atomic tuning;
     struct jet_code *mixed[JET_MAX_MIXED];
