@@ -31,6 +31,8 @@ expect "it runs to its end" "the kernel ended with status -5" "$(cat output)"
 expect "each fault is reported" 3 "$(reports_in errors)"
 expect "its own failure is kept" 7 "$(status_of sh -c "$faulty; exit 7")"
 expect "a hidden report counts" 1 "$(status_of sh -c "$faulty 2> hidden")"
+expect "a refused call is printed with its reason" 1 \
+    "$(JETCL_BUILD_OPTIONS=-cl-nonsense status_of "$correct" > status; grep -c '^.*clBuildProgram.*CL_INVALID_BUILD_OPTIONS' errors)"
 expect "no file is left" "" "$(ls temporary)"
 
 echo stale > reports

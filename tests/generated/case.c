@@ -144,6 +144,14 @@ static void choose_features(void)
     has[LONG_LONG] &= !has[RELAXED_MATH];
 }
 
+static void leave_out_faults(void)
+{
+    static const enum feature faults[] = {EARLY_RETURNS, SKIPPED_BARRIERS, STRAY_READS, MISALIGNED_WORDS,
+                                          POINTER_DIFFERENCES};
+    for (size_t i = 0; i < JET_COUNT(faults); i++)
+        gen.features[faults[i]] = false;
+}
+
 static void add_what_features_need(void)
 {
     if (uses(WAITING))
@@ -163,6 +171,8 @@ const struct test_case *generate_case(const struct recipe *recipe)
     start_choices(recipe, &test.outline);
     gen = (struct generator){.test = &test, .scope = {.target_count = FIRST_LABEL_TARGET, .repeats = 1}};
     choose_features();
+    if (recipe->has_no_faults)
+        leave_out_faults();
     gen.callee_has_barriers = gen.uses_barriers && chance(60);
     gen.is_relative = chance(35);
     gen.counter_atomic = random_atomic();

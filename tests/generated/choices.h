@@ -19,6 +19,7 @@ enum {
 
 struct recipe {
     uint64_t seed;
+    bool has_no_faults; /* that checked mode would be right to report */
     unsigned edit_count;
     struct edit {
         uint64_t node;

@@ -92,6 +92,9 @@ static bool is_wanted(const struct test_case *test, const struct comparison *how
     if (how->has_one_step)
         return step.launch == how->step.launch &&
                (step.build == BUILD_ORACLE || step.build == how->step.build);
+    if (how->is_checked)
+        return (step.build == BUILD_ORACLE || step.build == BUILD_DEFAULT) &&
+               step.launch / 2 == test->seed % 2;
     /* Compiling takes most of the time, so each build under test gets one pair of launches. */
     unsigned pair = step.build == BUILD_UNOPTIMISED ? test->seed / 4 % 2 : step.build == BUILD_FORCED;
     return step.build == BUILD_ORACLE || step.launch / 2 == pair;

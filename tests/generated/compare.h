@@ -38,6 +38,7 @@ struct verdict {
 struct comparison {
     const char *oracle_platform; /* part of its name; NULL for C on the host */
     const char *source;          /* in place of the generated one, if not NULL */
+    bool is_checked;
     bool has_one_step;
     struct step step;
 };

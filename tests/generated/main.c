@@ -9,6 +9,7 @@
 
 static const char usage[] =
     "usage: generated [OPTION...] FIRST_SEED [COUNT]\n"
+    "  --checked         make one build, in checked mode, of kernels in which it should find nothing\n"
     "  --print           print the cases and run nothing\n"
     "  --shrink=SECONDS  the time to spend on shrinking each failure (120)\n"
     "  --source=FILE     run this source, with the seed's arguments and launches\n"
@@ -31,13 +32,14 @@ static const char *read_source(const char *path)
 
 static bool parse_options(int count, char **arguments)
 {
-    static const struct option options[] = {{"print", no_argument, NULL, 'p'},
-                                            {"shrink", required_argument, NULL, 's'},
-                                            {"source", required_argument, NULL, 'f'},
-                                            {"oracle", required_argument, NULL, 'o'},
-                                            {0}};
+    static const struct option options[] = {
+        {"checked", no_argument, NULL, 'c'},      {"print", no_argument, NULL, 'p'},
+        {"shrink", required_argument, NULL, 's'}, {"source", required_argument, NULL, 'f'},
+        {"oracle", required_argument, NULL, 'o'}, {0}};
     for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
-        if (option == 'p')
+        if (option == 'c')
+            how.is_checked = true;
+        else if (option == 'p')
             only_prints = true;
         else if (option == 's')
             shrink_seconds = (int)strtol(optarg, NULL, 10);
@@ -87,11 +89,13 @@ int main(int argc, char **argv)
         fputs(usage, stderr);
         return 2;
     }
+    if (how.is_checked)
+        setenv("JETCL_CHECK", "1", 1);
     uint64_t first = strtoull(argv[optind], NULL, 10);
     uint64_t count = optind + 1 < argc ? strtoull(argv[optind + 1], NULL, 10) : 1;
     uint64_t failures = 0;
     for (uint64_t i = 0; i < count; i++) {
-        struct recipe recipe = {.seed = first + i};
+        struct recipe recipe = {.seed = first + i, .has_no_faults = how.is_checked};
         if (only_prints)
             print_case(&recipe);
         else

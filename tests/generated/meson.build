@@ -23,3 +23,5 @@ generated = executable('generated',
 
 test('generated', generated, args: ['--shrink=20', '1', meson.is_cross_build() ? '30' : '240'],
   suite: 'generated', kwargs: through_loader)
+test('generated_checked', generated, args: ['--checked', '--shrink=20', '1', '10'],
+  suite: 'generated', kwargs: through_loader)
