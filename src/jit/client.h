@@ -31,6 +31,7 @@ struct jet_emit_order jet_order_from_environment(void);
 
 enum jet_urgency {
     JET_AT_ONCE,
+    JET_AS_SECOND,  /* at once, but leaving the process that is likeliest to be warm to another order */
     JET_AT_LEISURE, /* on what the CPUs have to spare */
     JET_IF_CACHED,
 };

@@ -33,12 +33,12 @@ static void reset_in_child(void)
 static struct jet_lock lock = {.in_child = reset_in_child};
 static struct jet_condition slot_freed;
 
-static struct slot *take_slot(bool at_leisure)
+static struct slot *take_slot(bool at_leisure, bool spares_first)
 {
     struct slot *last = slots + MAX_PROCESSES - 1;
     jet_lock(&lock);
     for (;;) {
-        for (struct slot *slot = at_leisure ? last : slots; slot < last + at_leisure; slot++) {
+        for (struct slot *slot = at_leisure ? last : slots + spares_first; slot < last + at_leisure; slot++) {
             if (!slot->busy) {
                 slot->busy = true;
                 jet_unlock(&lock);
@@ -108,13 +108,13 @@ static enum jet_message await_result(const struct jet_process *process, struct j
     return kind == JET_MESSAGE_SUCCEEDED || kind == JET_MESSAGE_FAILED ? kind : JET_MESSAGE_NONE;
 }
 
-enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_bytes *request,
+enum jet_message jet_compiler_pool_ask(enum jet_message kind, bool spares_first, const struct jet_bytes *request,
                                        struct jet_includes *includes, struct jet_bytes *reply,
                                        struct jet_bytes *log)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    struct slot *slot = take_slot(kind == JET_MESSAGE_EMIT_AT_LEISURE);
+    struct slot *slot = take_slot(kind == JET_MESSAGE_EMIT_AT_LEISURE, spares_first);
     struct jet_process *process = &slot->process;
     /* The slot's last process may have left while it was idle. */
     bool accepted = submit(process, kind, request, reply) ||

@@ -8,7 +8,7 @@
  * Has a process answer the request. Gives JET_MESSAGE_SUCCEEDED or JET_MESSAGE_FAILED with their contents in
  * `reply`, or JET_MESSAGE_NONE with the reason in the log.
  */
-enum jet_message jet_compiler_pool_ask(enum jet_message kind, const struct jet_bytes *request,
+enum jet_message jet_compiler_pool_ask(enum jet_message kind, bool spares_first, const struct jet_bytes *request,
                                        struct jet_includes *includes, struct jet_bytes *reply,
                                        struct jet_bytes *log);
 

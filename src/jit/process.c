@@ -158,7 +158,10 @@ static void list_environment(struct jet_bytes *list)
                 jet_bytes_append(list, variable, sizeof *variable);
         }
     }
-    jet_bytes_append(list, &(char *){NULL}, sizeof(char *));
+    /* LLVM makes and frees many small things, and page faults are a good part of a first compile. */
+    static const char *const last[] = {"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4096",
+                                       NULL};
+    jet_bytes_append(list, last, sizeof last);
 }
 
 /* Returns an errno value. */

@@ -45,6 +45,7 @@ struct jet_bundle {
     unsigned columns;
     unsigned rows;
     bool avoids_gathers;           /* lanes that lie apart load one by one */
+    bool is_spare;                 /* few work-items run this copy, so it should be short */
     bool partial;                  /* only the first few lanes may be on */
     bool is_callee;                /* it is partial, but any lanes may be on */
     struct jet_map *wide_versions; /* of kept functions; if NULL, they are called lane by lane */

@@ -131,6 +131,7 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
         return;
     bundle = jet_describe_bundle(kernel, 1, 1);
     bundle.partial = has_tail;
+    bundle.is_spare = has_fast_copy;
     jet_analyze_shapes(ir, &shapes, region->scalar, &bundle);
     if (!has_fast_copy)
         note_usual_copy(kernel, region, &shapes, reason);

@@ -157,15 +157,10 @@ static void emit_narrow_gather(const struct jet_access *a, unsigned part, LLVMVa
     }
 }
 
-static bool uses_gathers(const struct jet_widener *w)
-{
-    return w->ir->target->unit.has_gather && !w->shapes->bundle.avoids_gathers;
-}
-
 /* With all lanes on, plain loads are quicker. */
 static bool can_gather_narrow(const struct jet_access *a)
 {
-    return a->mask && !a->stored && a->element_size < 4 && a->plan.small_object && uses_gathers(a->w) &&
+    return a->mask && !a->stored && a->element_size < 4 && a->plan.small_object && a->uses_gathers &&
            a->w->lanes >= 4;
 }
 
@@ -185,7 +180,7 @@ void jet_emit_apart(struct jet_access a, LLVMValueRef *results)
     const struct jet_vector_unit *unit = &a.w->ir->target->unit;
     bool is_update = LLVMIsAAtomicRMWInst(a.instruction);
     bool has_instruction =
-        (a.stored ? unit->has_scatter && !is_update && (a.mask || uses_gathers(a.w)) : uses_gathers(a.w)) &&
+        (a.stored ? unit->has_scatter && !is_update && (a.mask || a.uses_gathers) : a.uses_gathers) &&
         a.element_size >= 4 && a.w->lanes >= 4 && !jet_is_transposed(a.w->shapes, a.moved);
     if (has_instruction && (a.mask || a.plan.kind == JET_ACCESS_SCATTERED))
         jet_emit_each_part(&a, emit_gather_or_scatter, results);

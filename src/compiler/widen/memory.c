@@ -172,6 +172,8 @@ void jet_widen_access(struct jet_widener *w, LLVMValueRef instruction)
         .element = jet_element_type(moved),
         .element_size = (unsigned)jet_size_of(w->ir, jet_element_type(moved)),
         .components = jet_element_count(moved),
+        .uses_gathers = w->ir->target->unit.has_gather &&
+                        (!w->shapes->bundle.avoids_gathers || (w->shapes->bundle.is_spare && plan.tested)),
         .mask = w->mask,
         .first_addresses = JET_NEW(w->ir, LLVMValueRef, w->parts),
     };

@@ -15,6 +15,7 @@ struct jet_access {
     LLVMTypeRef element;
     unsigned element_size;
     unsigned components;
+    bool uses_gathers;
     const LLVMValueRef *mask;
     LLVMValueRef *first_addresses; /* per part; not for a scattered access */
 };

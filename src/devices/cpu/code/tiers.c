@@ -96,17 +96,17 @@ static struct jet_code *find_quick_code(struct jet_cpu_kernel *kernel, bool smal
     return kernel->quick[small_ids];
 }
 
-static void make_quick_code(void *kernel, bool is_dropped)
+static void make_racing_quick_code(void *kernel, bool is_dropped)
 {
     if (!is_dropped)
-        find_quick_code(kernel, true, JET_AT_ONCE);
+        find_quick_code(kernel, true, JET_AS_SECOND);
 }
 
 static void make_quick_code_ahead(void *subject, bool is_dropped)
 {
     struct jet_cpu_kernel *kernel = subject;
-    make_quick_code(kernel, is_dropped || kernel->program->is_unloaded || kernel->newest_variant ||
-                                jet_pool_idle_seats() == 0);
+    if (!is_dropped && !kernel->program->is_unloaded && !kernel->newest_variant && jet_pool_idle_seats() > 0)
+        find_quick_code(kernel, true, JET_AT_ONCE);
 }
 
 void jet_compile_ahead(struct jet_cpu_kernel *kernel)
@@ -306,7 +306,7 @@ static void race(struct jet_variant *variant)
     int finished = kernel->finished_jobs;
     if (!order_once(variant, &variant->needed_in, JET_JOB_NEEDED, make_needed_code) || variant->code ||
         find_quick_code(kernel, true, JET_IF_CACHED) ||
-        !jet_add_background_job(kernel, JET_JOB_NEEDED, make_quick_code, kernel))
+        !jet_add_background_job(kernel, JET_JOB_NEEDED, make_racing_quick_code, kernel))
         return;
     /* A job that ends without either has failed, or was another's. The caller then makes the code itself. */
     for (int ended = 0; ended < 2 && !variant->code && !kernel->quick[true];
