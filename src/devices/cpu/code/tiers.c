@@ -1,6 +1,7 @@
 #include "devices/cpu/code/tiers.h"
 
 #include "core/context.h"
+#include "core/memory.h"
 #include "core/queue.h"
 #include "devices/cpu/code/background.h"
 #include "devices/cpu/code/tuning.h"
@@ -12,8 +13,9 @@
 enum {
     /* Quick code leaves more in memory, and must not fail a limit that optimised code would keep. */
     MAX_QUICK_PRIVATE_SIZE = 64 << 10,
-    /* A launch of this many work-items is taken to prove its kernel hot. */
+    /* A launch of this many work-items, or on a buffer of this size, is taken to prove its kernel hot. */
     LARGE_LAUNCH = 1 << 13,
+    LARGE_BUFFER_SIZE = 16 << 20,
     MAX_COMPILED_AHEAD = 32,
 
     /* Optimising takes about 10 ms, and 0.1 ms for each instruction. Own code is needed after an eighth of
@@ -317,7 +319,11 @@ static void race(struct jet_variant *variant)
 static bool is_large(const struct jet_kernel_event *launch)
 {
     const size_t *size = launch->range.global_size;
-    return size[0] * size[1] * size[2] >= LARGE_LAUNCH;
+    size_t work_items = size[0] * size[1] * size[2];
+    for (uint32_t i = 0; i < launch->kernel->info->arg_count && work_items > JET_MAX_LANES; i++)
+        if (launch->memories[i] && launch->memories[i]->size >= LARGE_BUFFER_SIZE)
+            return true;
+    return work_items >= LARGE_LAUNCH;
 }
 
 bool jet_provide_code(const struct jet_kernel_event *launch, struct jet_variant *variant,
