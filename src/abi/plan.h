@@ -20,6 +20,12 @@ enum jet_gathering {
     JET_GATHER_NEVER,
 };
 
+/* Whether a group asks for the memory of later ones. A finished plan has 0 where that cannot be done. */
+enum jet_prefetching {
+    JET_PREFETCH_OFF = 1,
+    JET_PREFETCH_ON,
+};
+
 /* The vectors that run side by side: along the lanes' dimension, and along another. */
 struct jet_parts {
     uint8_t columns;
@@ -30,5 +36,6 @@ struct jet_plan {
     uint8_t lanes;
     uint8_t dimension; /* of the lanes, if they are given */
     uint8_t gathering;
+    uint8_t prefetching;
     struct jet_parts parts[JET_PLANNED_REGIONS];
 };

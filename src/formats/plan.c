@@ -11,6 +11,11 @@ static const char *const gatherings[] = {
     [JET_GATHER_NEVER] = "never",
 };
 
+static const char *const prefetchings[] = {
+    [JET_PREFETCH_OFF] = "off",
+    [JET_PREFETCH_ON] = "on",
+};
+
 void jet_plan_print(const struct jet_plan *plan, struct jet_bytes *text)
 {
     jet_bytes_printf(text, "lanes=%u,dimension=%u", plan->lanes, plan->dimension);
@@ -18,6 +23,8 @@ void jet_plan_print(const struct jet_plan *plan, struct jet_bytes *text)
         jet_bytes_printf(text, "%s%ux%u", i ? ":" : ",parts=", plan->parts[i].columns, plan->parts[i].rows);
     if (plan->gathering)
         jet_bytes_printf(text, ",gather=%s", gatherings[plan->gathering]);
+    if (plan->prefetching)
+        jet_bytes_printf(text, ",prefetch=%s", prefetchings[plan->prefetching]);
 }
 
 static bool parse_number(const char *text, unsigned long limit, uint8_t *number)
@@ -47,6 +54,15 @@ static bool parse_parts(char *text, struct jet_parts *parts)
     return !text;
 }
 
+/* The names start at 1. */
+static bool parse_choice(const char *text, const char *const *names, uint8_t count, uint8_t *choice)
+{
+    for (*choice = count - 1; *choice > 0; --*choice)
+        if (strcmp(text, names[*choice]) == 0)
+            return true;
+    return false;
+}
+
 static bool parse_member(const char *name, char *value, struct jet_plan *plan)
 {
     if (strcmp(name, "lanes") == 0)
@@ -55,10 +71,10 @@ static bool parse_member(const char *name, char *value, struct jet_plan *plan)
         return parse_number(value, 2, &plan->dimension);
     if (strcmp(name, "parts") == 0)
         return parse_parts(value, plan->parts);
-    for (plan->gathering = JET_COUNT(gatherings) - 1; plan->gathering > 0; plan->gathering--)
-        if (strcmp(name, "gather") == 0 && strcmp(value, gatherings[plan->gathering]) == 0)
-            return true;
-    return false;
+    if (strcmp(name, "prefetch") == 0)
+        return parse_choice(value, prefetchings, JET_COUNT(prefetchings), &plan->prefetching);
+    return strcmp(name, "gather") == 0 &&
+           parse_choice(value, gatherings, JET_COUNT(gatherings), &plan->gathering);
 }
 
 bool jet_plan_parse(const char *text, struct jet_plan *plan)

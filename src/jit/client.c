@@ -81,8 +81,8 @@ static cl_int ask_compiler(struct request *request, struct jet_digest key, struc
 {
     struct jet_bytes reply = {0};
     enum jet_message kind = request->urgency == JET_AT_LEISURE ? JET_MESSAGE_EMIT_AT_LEISURE : request->kind;
-    enum jet_message result =
-        jet_compiler_pool_ask(kind, request->urgency == JET_AS_SECOND, &request->contents, &request->includes, &reply, log);
+    enum jet_message result = jet_compiler_pool_ask(kind, request->urgency == JET_AS_SECOND,
+                                                    &request->contents, &request->includes, &reply, log);
     if (result != JET_MESSAGE_NONE)
         read_result(jet_reader_of(&reply), output, log);
     if (result == JET_MESSAGE_SUCCEEDED)

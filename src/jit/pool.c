@@ -108,9 +108,9 @@ static enum jet_message await_result(const struct jet_process *process, struct j
     return kind == JET_MESSAGE_SUCCEEDED || kind == JET_MESSAGE_FAILED ? kind : JET_MESSAGE_NONE;
 }
 
-enum jet_message jet_compiler_pool_ask(enum jet_message kind, bool spares_first, const struct jet_bytes *request,
-                                       struct jet_includes *includes, struct jet_bytes *reply,
-                                       struct jet_bytes *log)
+enum jet_message jet_compiler_pool_ask(enum jet_message kind, bool spares_first,
+                                       const struct jet_bytes *request, struct jet_includes *includes,
+                                       struct jet_bytes *reply, struct jet_bytes *log)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);

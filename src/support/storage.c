@@ -23,6 +23,8 @@ enum {
     WASTE_DIVISOR = 8,
     KEPT_MAPPINGS = 4,
     LARGEST_KEPT = 128 << 20,
+    /* MADV_POPULATE_WRITE, which old headers lack. Linux before 5.14 refuses it, which does no harm. */
+    POPULATE_FOR_WRITING = 23,
 };
 
 /*
@@ -116,7 +118,16 @@ struct jet_storage jet_storage_allocate(size_t size)
 
     char *start = block + MAPPED_MARGIN;
     madvise(start, in_huge_pages, MADV_HUGEPAGE);
-    return (struct jet_storage){.data = start + colour, .block = block, .mapped_size = mapped_size};
+    return (struct jet_storage){.data = start + colour,
+                                .block = block,
+                                .mapped_size = mapped_size,
+                                .untouched_pages = (ptrdiff_t)(in_huge_pages / HUGE_PAGE)};
+}
+
+void jet_storage_touch(struct jet_storage *storage)
+{
+    for (ptrdiff_t page; (page = --storage->untouched_pages) >= 0;)
+        madvise((char *)storage->block + MAPPED_MARGIN + page * HUGE_PAGE, HUGE_PAGE, POPULATE_FOR_WRITING);
 }
 
 void jet_storage_free(struct jet_storage *storage)

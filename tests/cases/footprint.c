@@ -19,6 +19,21 @@ TEST_LOOP(a_buffer_takes_about_its_size, 4)
     ck_assert_int_le(address_space_kib() - address_space, BUFFERS * kib * 5 / 4);
 }
 
+TEST(a_small_launch_leaves_most_of_a_large_buffer_alone)
+{
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global uint * out, uint n) {
+                                        for (uint i = 0; i < n; i++)
+                                            out[get_global_id(0) * n + i] = i;
+                                    }),
+                                    "");
+    cl_mem out = make_buffer(256 << 20, NULL);
+    SET_ARGS(kernel, ARG(out), ARG(50));
+    long before = resident_kib();
+    launch(kernel, 4096, 0);
+    EXPECT_BUFFER(out, cl_uint, 0, 1, 2);
+    ck_assert_int_le(resident_kib() - before, 64 << 10);
+}
+
 /* It hangs if the memory stays. */
 TEST(a_kernels_private_memory_comes_back)
 {

@@ -10,15 +10,15 @@ define i32 @unsigned_by_anything(i32 %a, i32 %b) {
   ret i32 %q
 }
 
-; The divisor must not come to depend on the dividend.
+; Neither operand must come to depend on the other.
 ; CHECK-LABEL: @signed_by_anything(
 ; CHECK: [[B:%.*]] = freeze i64 %b
 ; CHECK: [[NONZERO:%.*]] = select i1 {{%.*}}, i64 1, i64 [[B]]
 ; CHECK: [[NEGATES:%.*]] = icmp eq i64 [[B]], -1
-; CHECK-DAG: [[SAFE:%.*]] = select i1 [[NEGATES]], i64 1, i64 [[NONZERO]]
-; CHECK-DAG: [[MINUS:%.*]] = sub i64 0, %a
-; CHECK: [[A:%.*]] = select i1 [[NEGATES]], i64 [[MINUS]], i64 %a
-; CHECK: sdiv i64 [[A]], [[SAFE]]
+; CHECK: [[SAFE:%.*]] = select i1 [[NEGATES]], i64 1, i64 [[NONZERO]]
+; CHECK: [[Q:%.*]] = sdiv i64 %a, [[SAFE]]
+; CHECK: [[MINUS:%.*]] = sub i64 0, [[Q]]
+; CHECK: select i1 [[NEGATES]], i64 [[MINUS]], i64 [[Q]]
 define i64 @signed_by_anything(i64 %a, i64 %b) {
   %q = sdiv i64 %a, %b
   ret i64 %q
@@ -36,7 +36,7 @@ define <3 x i8> @remainder_of_vectors(<3 x i8> %a, <3 x i8> %b) {
 ; CHECK-LABEL: @by_constants(
 ; CHECK-NEXT: %harmless = sdiv i32 %a, 7
 ; CHECK-NEXT: %largest = udiv i32 %a, -1
-; CHECK: %overflows = sdiv i32 %{{[0-9]+}}, %{{[0-9]+}}
+; CHECK: sdiv i32 %a, %{{[0-9]+}}
 ; CHECK: %traps = urem i32 %a, %{{[0-9]+}}
 define void @by_constants(i32 %a) {
   %harmless = sdiv i32 %a, 7

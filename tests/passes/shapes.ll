@@ -76,7 +76,7 @@ define void @choices(i32 %x, i32 %n, i1 %flag) {
   %inside = icmp slt i32 %x, %n                                       ; CHECK: inside: likely stride 0
   %clamped = select i1 %inside, i32 %x, i32 %n                        ; CHECK: clamped: likely stride 1
   %least = call i32 @llvm.smin.i32(i32 %x, i32 %n)                    ; CHECK: least: likely stride 1
-  %constants = select i1 %inside, i32 1, i32 2                        ; CHECK: constants: varying
+  %constants = select i1 %inside, i32 1, i32 2                        ; CHECK: constants: likely stride 0
   %moved = add i32 %x, %n                                             ; CHECK: moved: exact stride 1
   %wrapped = icmp ult i32 %moved, %x                                  ; CHECK: wrapped: likely stride 0
   ret void

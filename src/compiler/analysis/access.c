@@ -53,7 +53,8 @@ static bool is_dense(const struct jet_shapes *shapes, LLVMValueRef instruction, 
     if (LLVMIsAAtomicRMWInst(instruction) || transposes || stride % size != 0)
         return false;
     int64_t step = stride / size;
-    bool skips = LLVMIsALoadInst(instruction) && step > count && step <= shapes->bundle.lanes;
+    bool leaves_gaps = LLVMIsALoadInst(instruction) || shapes->ir->target->unit.has_mask_registers;
+    bool skips = leaves_gaps && step > count && step <= shapes->bundle.lanes;
     return (step == -1 && count == 1) || (step <= MAX_DENSE_STRIDE && (step == count || skips));
 }
 

@@ -85,3 +85,23 @@ uint64_t jet_dereferenceable_size(LLVMValueRef parameter)
         LLVMGetEnumAttributeKindForName("dereferenceable", strlen("dereferenceable")));
     return size ? LLVMGetEnumAttributeValue(size) : 0;
 }
+
+static bool feeds_address(LLVMValueRef value, unsigned depth)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use && depth > 0; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool passes_on = LLVMIsABinaryOperator(user) || LLVMIsACastInst(user) || LLVMIsASelectInst(user) ||
+                         LLVMIsAIntrinsicInst(user);
+        if (LLVMIsAGetElementPtrInst(user) || (passes_on && feeds_address(user, depth - 1)))
+            return true;
+    }
+    return false;
+}
+
+bool jet_feeds_address(LLVMValueRef value)
+{
+    enum {
+        DEPTH = 6
+    };
+    return feeds_address(value, DEPTH);
+}

@@ -33,3 +33,6 @@ LLVMValueRef jet_find_small_object(const struct jet_ir *ir, LLVMValueRef pointer
 bool jet_parameter_has(LLVMValueRef value, const char *attribute);
 /* 0 if it is not known. */
 uint64_t jet_dereferenceable_size(LLVMValueRef parameter);
+
+/* Whether a few operations lead from the integer to an address. */
+bool jet_feeds_address(LLVMValueRef value);

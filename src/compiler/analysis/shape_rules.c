@@ -262,8 +262,14 @@ static struct jet_shape truncation_shape(const struct operation *op)
 static struct jet_shape select_shape(const struct operation *op)
 {
     struct jet_shape if_false = operand_shape(op->shapes, op->instruction, 2);
+    /* An index that is mirrored at the edges mostly runs forward. */
+    if (!jet_is_lane_uniform(op->left) && op->right.trust != JET_VARYING && if_false.trust != JET_VARYING &&
+        op->right.stride != 0 && (uint64_t)op->right.stride + (uint64_t)if_false.stride == 0)
+        return likely(op->right.stride > 0 ? op->right.stride : if_false.stride);
     if (!jet_is_lane_uniform(op->left))
-        return op->right.stride || if_false.stride ? likely_follows(op->right, if_false) : varying;
+        return op->right.stride || if_false.stride || op->left.trust == JET_LIKELY
+                   ? likely_follows(op->right, if_false)
+                   : varying;
     struct jet_shape shape = jet_meet_shapes(op->right, if_false);
     shape.by_column |= op->left.by_column;
     return shape.trust == JET_VARYING ? likely_follows(op->right, if_false) : shape;
@@ -348,6 +354,10 @@ static struct jet_shape strided_shape(const struct operation *op)
         return frozen;
     }
     case LLVMCall:
+        /* The second is how `x > 0 ? x - 1 : 0` is spelled. */
+        if (jet_calls_intrinsic(op->instruction, "llvm.abs") ||
+            (jet_calls_intrinsic(op->instruction, "llvm.usub.sat") && jet_is_lane_uniform(op->right)))
+            return op->left.trust != JET_VARYING && op->left.stride > 0 ? likely(op->left.stride) : varying;
         return is_min_or_max(op->instruction) ? likely_follows(op->left, op->right) : varying;
     default:
         return varying;

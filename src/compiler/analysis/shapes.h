@@ -38,6 +38,7 @@ struct jet_seed {
     int64_t stride;
     int64_t column_step; /* if by_column */
     int64_t row_step;
+    int64_t group_step; /* to the next group that the thread runs */
 };
 
 struct jet_bundle {
@@ -45,6 +46,7 @@ struct jet_bundle {
     unsigned columns;
     unsigned rows;
     bool avoids_gathers;           /* lanes that lie apart load one by one */
+    bool prefetches;               /* for later groups */
     bool is_spare;                 /* few work-items run this copy, so it should be short */
     bool partial;                  /* only the first few lanes may be on */
     bool is_callee;                /* it is partial, but any lanes may be on */

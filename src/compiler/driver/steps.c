@@ -213,6 +213,8 @@ const struct jet_pass jet_passes[] = {
 
     {"optimize", "find-escapes", ON_KERNEL(jet_find_escapes), .runs_if = optimizes},
     {"optimize", "simplify-body", ON_KERNEL(simplify_body), .runs_if = optimizes},
+    {"optimize", "join-ids", ON_KERNEL(jet_join_ids), .runs_if = optimizes_unchecked},
+    {"optimize", "retry-loops", ON_BODY(jet_replace_retry_loops), .runs_if = optimizes_unchecked},
     {"optimize", "expand-copies", ON_BODY(jet_expand_copies), .runs_if = optimizes_unchecked},
     {"optimize", "mask-remainders", ON_BODY(jet_mask_remainders), .runs_if = optimizes},
     {"optimize", "loop-arguments", ON_KERNEL(jet_find_loop_arguments), .runs_if = optimizes},
@@ -247,6 +249,7 @@ const struct jet_pass jet_passes[] = {
     {"lower", "lower-sleef", ON_ALL(jet_lower_sleef)},
     {"lower", "relax-alignment", ON_ALL(jet_relax_alignment)},
     {"lower", "widen-subscripted", ON_ALL(jet_widen_subscripted)},
+    {"lower", "fence-masked-stores", ON_ALL(jet_fence_masked_stores)},
     {"lower", "fuse-logic", ON_ALL(jet_fuse_logic), .runs_if = has_ternary_logic},
     {"lower", "align-spills", ON_ALL(jet_align_spills)},
     {"lower", "poll-deadline", ON_ALL(jet_poll_deadline), .runs_if = has_time_limit},

@@ -27,6 +27,8 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
                                        .may_wrap = !kernel->asked.facts.small_ids});
     seeds[JET_LOCAL_ID + jet_row_dimension(kernel)].row_step = 1;
     seeds[JET_GLOBAL_ID + jet_row_dimension(kernel)].row_step = 1;
+    seeds[JET_GROUP_ID].group_step = 1;
+    seeds[JET_GLOBAL_ID].group_step = kernel->asked.facts.local_size[0];
     seeds[JET_LANE] =
         (struct jet_seed){.stride = traits->lanes > 1, .by_column = true, .trailing_zeros = lane_bits};
 
@@ -40,6 +42,7 @@ struct jet_bundle jet_describe_bundle(const struct jet_kernel *kernel, unsigned 
                                .row_size = row_size,
                                .seeds = seeds,
                                .wide_versions = kernel->wide_versions,
+                               .prefetches = traits->plan.prefetching == JET_PREFETCH_ON,
                                .avoids_gathers = traits->plan.gathering > JET_GATHER_BY_INSTRUCTION};
 }
 

@@ -12,6 +12,8 @@
     X(WIDEN_SUBSCRIPTED, "widen-subscripted")                                                                \
     /* A masked load is folded into a later select on the same mask, and so moves past stores. */            \
     X(FREEZE_MASKED_LOADS, "freeze-masked-loads")                                                            \
+    /* With AVX-512, a masked store of one truncated lane writes over its neighbours. */                     \
+    X(FENCE_MASKED_STORES, "fence-masked-stores")                                                            \
     /* A load, a select and a store become a masked store, even where that is far slower. */                 \
     X(KEEP_BLENDS, "keep-blends")                                                                            \
     /* fix-irreducible loses phi operands where one branch leads to two entries of a cycle. */               \

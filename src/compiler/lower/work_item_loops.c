@@ -276,7 +276,7 @@ static void run_fast_bundles(struct driver *d, const struct jet_region *region, 
     call_at(d, region->fast, at, jet_i32(d->ir, 0));
     jet_end_loop(d->ir, &stretch);
     LLVMBuildStore(d->builder, LLVMBuildNSWAdd(d->builder, start, length, ""), x);
-    LLVMBuildBr(d->builder, header);
+    LLVMBuildBr(d->builder, fills_row ? done : header);
     LLVMPositionBuilderAtEnd(d->builder, done);
 }
 
@@ -322,7 +322,8 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
     jet_end_loop(ir, &row);
     LLVMBuildStore(d->builder,
                    LLVMBuildNSWAdd(d->builder, at.x, jet_i32(ir, region->general ? lanes : 1), ""), x);
-    LLVMBuildBr(d->builder, again);
+    unsigned row_size = jet_known_tile_size(d->kernel, d->order[0]);
+    LLVMBuildBr(d->builder, region->general && row_size && row_size <= lanes ? done : again);
     LLVMPositionBuilderAtEnd(d->builder, done);
 }
 

@@ -1,9 +1,11 @@
 /*
  * Arguments that bound an innermost loop, such as the radius of a filter. When one is small, a variant that
- * knows its value has the loop unrolled, and the guards inside it become checks for the whole bundle.
+ * knows its value has the loop unrolled, and the guards inside it become checks for the whole bundle. The
+ * same goes for the step between the elements of neighbouring work-items, which is mostly 1.
  *
  * Needs: to put values in before inlining, and to look for loops after the body is simplified.
  */
+#include "compiler/analysis/objects.h"
 #include "compiler/optimize/optimize.h"
 
 enum {
@@ -47,8 +49,36 @@ static bool collect(const struct jet_kernel *kernel, LLVMValueRef value, unsigne
     return is_plain;
 }
 
+static bool runs_along_row(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAArgument(value))
+        return jet_parameter_index(value) == JET_GLOBAL_ID || jet_parameter_index(value) == JET_LOCAL_ID;
+    bool passes_on =
+        LLVMIsACastInst(value) || LLVMIsAPHINode(value) ||
+        (LLVMIsAInstruction(value) && (jet_opcode(value) == LLVMAdd || jet_opcode(value) == LLVMOr));
+    for (unsigned k = 0; passes_on && depth < MAX_DEPTH && k < (unsigned)LLVMGetNumOperands(value) && k < 2;
+         k++)
+        if (runs_along_row(LLVMGetOperand(value, k), depth + 1))
+            return true;
+    return false;
+}
+
+static void find_step_arguments(struct jet_kernel *kernel)
+{
+    struct jet_values instructions = jet_instructions(kernel->ir, kernel->body);
+    JET_EACH_VALUE (each, instructions) {
+        for (unsigned k = 0; k < 2 && jet_opcode(each) == LLVMMul; k++) {
+            uint32_t arguments = 0;
+            if (runs_along_row(LLVMGetOperand(each, k), 0) && jet_feeds_address(each) &&
+                collect(kernel, LLVMGetOperand(each, !k), 0, &arguments))
+                kernel->traits.loop_arguments |= arguments;
+        }
+    }
+}
+
 void jet_find_loop_arguments(struct jet_kernel *kernel)
 {
+    find_step_arguments(kernel);
     struct jet_flow flow;
     jet_flow_init(kernel->ir, &flow, kernel->body);
     /* Loops that hold another loop or a barrier, which are not unrolled. */

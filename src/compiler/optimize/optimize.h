@@ -14,5 +14,7 @@ void jet_mark_disjoint_parameters(const struct jet_kernel *kernel, LLVMValueRef 
 void jet_bound_cost(struct jet_kernel *kernel);
 void jet_drop_idle_barriers(struct jet_kernel *kernel);
 void jet_expand_copies(struct jet_ir *ir, LLVMValueRef function);
+void jet_join_ids(struct jet_kernel *kernel);
 void jet_mask_remainders(struct jet_ir *ir, LLVMValueRef function);
+void jet_replace_retry_loops(struct jet_ir *ir, LLVMValueRef function);
 void jet_shorten_chains(struct jet_ir *ir, LLVMValueRef function);

@@ -25,24 +25,24 @@ static void guard(struct jet_ir *ir, LLVMValueRef division, bool is_signed)
     if (!is_signed)
         return;
 
-    /* x / -1 is written as -x / 1, so that a divisor which all work-items share stays the same for all. */
-    LLVMValueRef dividend = LLVMGetOperand(division, 0);
+    /* x / -1 is written as -(x / 1), so that the operands keep the way in which they differ between
+     * work-items. */
     LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, divisor, jet_constant(type, -1), "");
     LLVMSetOperand(division, 1, LLVMBuildSelect(builder, negates, one, LLVMGetOperand(division, 1), ""));
-    if (jet_opcode(division) == LLVMSDiv)
-        LLVMSetOperand(division, 0,
-                       LLVMBuildSelect(builder, negates, LLVMBuildNeg(builder, dividend, ""), dividend, ""));
+    if (jet_opcode(division) != LLVMSDiv)
+        return;
+    LLVMValueRef quotient = jet_build_copy(ir, division);
+    jet_replace(division,
+                LLVMBuildSelect(builder, negates, LLVMBuildNeg(builder, quotient, ""), quotient, ""));
 }
 
 void jet_guard_division(struct jet_ir *ir, LLVMValueRef function)
 {
-    JET_EACH_BLOCK (block, function) {
-        JET_EACH_INSTRUCTION (instruction, block) {
-            LLVMOpcode opcode = jet_opcode(instruction);
-            bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-            if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-                !jet_llvm_is_speculatable(instruction))
-                guard(ir, instruction, is_signed);
-        }
+    struct jet_values instructions = jet_instructions(ir, function);
+    JET_EACH_VALUE (instruction, instructions) {
+        LLVMOpcode opcode = jet_opcode(instruction);
+        bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+        if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) && !jet_llvm_is_speculatable(instruction))
+            guard(ir, instruction, is_signed);
     }
 }

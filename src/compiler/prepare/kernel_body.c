@@ -44,6 +44,8 @@ static void add_range(struct jet_kernel *kernel, unsigned parameter)
     if (parameter < JET_GLOBAL_ID && kernel->asked.facts.local_size[parameter])
         limit = kernel->found.is_linear ? jet_known_tile_size(kernel, parameter)
                                         : kernel->asked.facts.local_size[parameter];
+    if (parameter >= JET_GROUP_ID && parameter < JET_LOCAL_SIZE)
+        limit = jet_divide_up(limit, kernel->asked.facts.local_size[parameter - JET_GROUP_ID] ?: 1);
     if ((parameter >= JET_LOCAL_SIZE && parameter < JET_GLOBAL_OFFSET) ||
         (parameter >= JET_GROUP_COUNT && parameter <= JET_DIMENSIONS))
         lowest = 1;

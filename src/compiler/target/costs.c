@@ -10,6 +10,7 @@ static const struct {
     const char *prefix;
     const char *changes;
 } families[] = {
+    {"znver5", ""},
     {"znver", "gather_instruction=1.1"},
     {"", ""},
 };

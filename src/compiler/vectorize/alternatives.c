@@ -43,7 +43,8 @@ static void add_lanes(struct jet_kernel *kernel, unsigned lanes, unsigned dimens
     if (!kernel->found.in_lock_step)
         add(kernel, (struct jet_plan){.lanes = (uint8_t)lanes,
                                       .dimension = (uint8_t)dimension,
-                                      .gathering = kernel->traits.plan.gathering});
+                                      .gathering = kernel->traits.plan.gathering,
+                                      .prefetching = kernel->traits.plan.prefetching});
 }
 
 /* The factors are in halves. A region that cannot follow stays as it is. */
@@ -69,6 +70,14 @@ static void add_gathering(struct jet_kernel *kernel, enum jet_gathering gatherin
 {
     struct jet_plan plan = kernel->traits.plan;
     plan.gathering = (uint8_t)gathering;
+    add(kernel, plan);
+}
+
+static void add_other_prefetching(struct jet_kernel *kernel)
+{
+    struct jet_plan plan = kernel->traits.plan;
+    if (plan.prefetching)
+        plan.prefetching = plan.prefetching == JET_PREFETCH_ON ? JET_PREFETCH_OFF : JET_PREFETCH_ON;
     add(kernel, plan);
 }
 
@@ -98,6 +107,7 @@ static void list_for_lanes(struct jet_kernel *kernel)
     if (gathers && kernel->found.has_barriers)
         add_gathering(kernel, JET_GATHER_NEVER);
     add_parts(kernel, 1, 2);
+    add_other_prefetching(kernel);
     add_other_dimensions(kernel, LEAST_SHARE_OF_BEST_GAIN * gain);
     if (gain > 0 && gain < SURE_GAIN && (gathers || kernel->traits.private_size > 0))
         add_lanes(kernel, 1, 0);

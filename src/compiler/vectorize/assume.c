@@ -1,5 +1,7 @@
 #include "compiler/vectorize/assume.h"
 
+#include "compiler/analysis/objects.h"
+
 #include "compiler/analysis/bundle_values.h"
 #include "compiler/vectorize/row_checks.h"
 #include "support/arith.h"
@@ -8,7 +10,6 @@ enum {
     /* Each round sees the strides that the one before has uncovered. */
     MAX_ROUNDS = 4,
     MAX_ASSUMPTIONS = 48,
-    ADDRESS_DEPTH = 6,
     SHORT_ROW = 32,
     /* Dividing by a smaller constant, too few bundles would have one quotient. */
     SMALLEST_DIVISOR = 128,
@@ -163,7 +164,8 @@ static void assume_branch(struct assumer *a, int index)
 static void assume_moving_choice(struct assumer *a, LLVMValueRef select)
 {
     for (unsigned arm = 1; arm <= 2; arm++)
-        if (jet_shape_of(&a->shapes, LLVMGetOperand(select, arm)).stride != 0 &&
+        if (jet_shape_of(&a->shapes, LLVMGetOperand(select, arm)).stride ==
+                jet_shape_of(&a->shapes, select).stride &&
             assume_outcome(a, LLVMGetOperand(select, 0), arm == 1))
             return;
 }
@@ -205,6 +207,21 @@ static void assume_no_clamp(struct assumer *a, LLVMValueRef call)
     }
 }
 
+/* For `abs(x)`, and a subtraction that stops at 0. */
+static void assume_not_negative(struct assumer *a, LLVMValueRef call)
+{
+    bool subtracts = jet_calls_intrinsic(call, "llvm.usub.sat");
+    LLVMValueRef value = LLVMGetOperand(call, 0);
+    LLVMValueRef least = subtracts ? LLVMGetOperand(call, 1) : LLVMConstNull(LLVMTypeOf(value));
+    struct jet_row_condition condition;
+    if (!jet_describe_condition(&a->shapes, subtracts ? LLVMIntUGE : LLVMIntSGE, value, least, &condition) ||
+        !jet_feeds_address(call))
+        return;
+    LLVMValueRef holds = jet_check_condition(&a->check, &condition);
+    LLVMPositionBuilderBefore(a->ir->builder, call);
+    assume(a, call, holds, LLVMBuildSub(a->ir->builder, value, least, ""));
+}
+
 /* `i / n` is taken to be the same along the bundle, so that `i % n` is consecutive. */
 static void assume_one_quotient(struct assumer *a, LLVMValueRef division)
 {
@@ -238,17 +255,6 @@ static void assume_one_quotient(struct assumer *a, LLVMValueRef division)
     assume(a, division, holds, result);
 }
 
-static bool feeds_address(LLVMValueRef value, unsigned depth)
-{
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use && depth > 0; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        bool passes_on = LLVMIsABinaryOperator(user) || LLVMIsACastInst(user);
-        if (LLVMIsAGetElementPtrInst(user) || (passes_on && feeds_address(user, depth - 1)))
-            return true;
-    }
-    return false;
-}
-
 /* In `i & mask` and `i ^ distance`, the operand is taken to leave the bits that number the lanes alone. */
 static void assume_whole_vectors(struct assumer *a, LLVMValueRef operation)
 {
@@ -259,7 +265,7 @@ static void assume_whole_vectors(struct assumer *a, LLVMValueRef operation)
     int64_t lanes = a->shapes.bundle.lanes;
     if (moving.trust != JET_EXACT || moving.stride != 1 ||
         moving.trailing_zeros < __builtin_ctzll((uint64_t)lanes) || LLVMIsConstant(mask) ||
-        !jet_is_fixed_in_row(&a->shapes, mask) || !feeds_address(operation, ADDRESS_DEPTH))
+        !jet_is_fixed_in_row(&a->shapes, mask) || !jet_feeds_address(operation))
         return;
 
     bool keeps = jet_opcode(operation) == LLVMAnd;
@@ -286,10 +292,12 @@ static void assume_stride(struct assumer *a, LLVMValueRef value)
     else if (moves && (opcode == LLVMAnd || opcode == LLVMXor))
         assume_whole_vectors(a, value);
     else if ((opcode == LLVMZExt || opcode == LLVMSExt) && LLVMIsAICmpInst(LLVMGetOperand(value, 0)) &&
-             feeds_address(value, ADDRESS_DEPTH))
+             jet_feeds_address(value))
         assume_usual_outcome(a, LLVMGetOperand(value, 0));
     else if (moves && opcode == LLVMSelect)
         assume_moving_choice(a, value);
+    else if (moves && (jet_calls_intrinsic(value, "llvm.abs") || jet_calls_intrinsic(value, "llvm.usub.sat")))
+        assume_not_negative(a, value);
     else if (moves && opcode == LLVMCall)
         assume_no_clamp(a, value);
 }

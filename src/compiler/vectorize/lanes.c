@@ -11,6 +11,7 @@
 enum {
     MIN_LANES = 4,
     CACHE_WAYS = 8,
+    LONGEST_PREFETCHED_ROW = 64,
     /* Forced, this is one vector on any CPU, so tests reach what AVX-512 and narrow kernels use. */
     LONG_VECTOR_WIDTH = 16,
     /* Above this, a vector's share of private memory would leave the caches, and the range of small offsets.
@@ -120,26 +121,36 @@ static void fill_registers(struct jet_kernel *kernel, struct jet_estimate estima
     }
 }
 
-/* In a vector that spans several groups, their ids differ. One that is no longer than a group may cost less.
- */
+/* Takes the fewer lanes if they cost less, when their cost is counted at this share. */
+static void try_shorter(struct jet_kernel *kernel, unsigned fewer, double share,
+                        struct jet_estimate *estimate, struct jet_shapes *shapes)
+{
+    unsigned lanes = kernel->traits.lanes;
+    if (kernel->asked.forced_width || fewer < MIN_LANES || fewer >= lanes || !jet_is_power_of_two(fewer))
+        return;
+    double cost = jet_cost_per_item(kernel, estimate);
+    struct jet_shapes shorter_shapes;
+    kernel->traits.lanes = fewer;
+    struct jet_estimate shorter = estimate_one_part(kernel, kernel->body, &shorter_shapes);
+    if (share * jet_cost_per_item(kernel, &shorter) < cost) {
+        *shapes = shorter_shapes;
+        *estimate = shorter;
+    } else {
+        kernel->traits.lanes = lanes;
+    }
+}
+
 static struct jet_estimate estimate_dimension(struct jet_kernel *kernel, struct jet_shapes *shapes)
 {
+    unsigned dimension = kernel->traits.lane_dimension;
     struct jet_estimate estimate = estimate_one_part(kernel, kernel->body, shapes);
-    unsigned lanes = kernel->traits.lanes;
-    unsigned group = kernel->asked.facts.local_size[kernel->traits.lane_dimension];
-    if (!kernel->traits.ignores_groups || kernel->asked.forced_width || group < MIN_LANES || group >= lanes ||
-        group != jet_power_of_two_below(group))
-        return estimate;
-
-    double cost = jet_cost_per_item(kernel, &estimate);
-    struct jet_shapes shorter_shapes;
-    kernel->traits.lanes = group;
-    struct jet_estimate shorter = estimate_one_part(kernel, kernel->body, &shorter_shapes);
-    if (jet_costs(kernel)->short_vector_share * jet_cost_per_item(kernel, &shorter) < cost) {
-        *shapes = shorter_shapes;
-        return shorter;
-    }
-    kernel->traits.lanes = lanes;
+    /* In a vector that spans several groups, their ids differ. */
+    if (kernel->traits.ignores_groups)
+        try_shorter(kernel, kernel->asked.facts.local_size[dimension], jet_costs(kernel)->short_vector_share,
+                    &estimate, shapes);
+    /* Where an index has `id % 8` in it, only a shorter vector is whole in memory. */
+    if (estimate.apart > 0 && dimension == 0)
+        try_shorter(kernel, kernel->traits.lanes / 2, jet_costs(kernel)->least_gain, &estimate, shapes);
     return estimate;
 }
 
@@ -157,7 +168,6 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
         set_dimension(kernel, dimension, lanes);
         struct jet_shapes shapes;
         struct jet_estimate estimate = estimate_dimension(kernel, &shapes);
-        lanes = kernel->traits.lanes;
         if (estimate.may_spin && !kernel->found.has_barriers) {
             jet_explain_lanes(kernel, "%s", JET_REASON_SPINS);
             break;
@@ -172,7 +182,7 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             gain /= jet_costs(kernel)->other_dimension_penalty;
         if (kernel->asked.forced_width ? best_lanes == 1 : gain > best_gain) {
             best_dimension = dimension;
-            best_lanes = lanes;
+            best_lanes = kernel->traits.lanes;
             best_gain = gain;
             best = estimate;
             explain_gain(kernel, &shapes, gain);
@@ -222,6 +232,16 @@ static void choose_lanes(struct jet_kernel *kernel)
     }
 }
 
+/* 0 where groups do not follow each other in short rows. */
+static enum jet_prefetching choose_prefetching(const struct jet_kernel *kernel)
+{
+    const uint16_t *size = kernel->asked.facts.local_size;
+    if (kernel->traits.lanes == 1 || kernel->traits.ignores_groups || kernel->asked.checked || size[0] == 0 ||
+        size[0] > LONGEST_PREFETCHED_ROW)
+        return 0;
+    return kernel->asked.plan.prefetching ?: JET_PREFETCH_ON;
+}
+
 void jet_choose_lanes(struct jet_kernel *kernel)
 {
     choose_lanes(kernel);
@@ -230,6 +250,7 @@ void jet_choose_lanes(struct jet_kernel *kernel)
     struct jet_plan *plan = &kernel->traits.plan;
     plan->lanes = (uint8_t)kernel->traits.lanes;
     plan->dimension = (uint8_t)kernel->traits.lane_dimension;
+    plan->prefetching = (uint8_t)choose_prefetching(kernel);
     plan->gathering = kernel->asked.plan.gathering
                           ?: (kernel->ir->target->unit.has_gather && jet_costs(kernel)->gather_instruction < 1
                                   ? JET_GATHER_BY_INSTRUCTION

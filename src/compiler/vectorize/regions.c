@@ -10,6 +10,7 @@
 #include "compiler/vectorize/assume.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/rewrites.h"
+#include "compiler/vectorize/row_checks.h"
 #include "compiler/vectorize/sieve.h"
 #include "compiler/widen/widen.h"
 #include "support/arith.h"
@@ -181,6 +182,8 @@ static void plan_region(struct jet_kernel *kernel, struct jet_region *region)
         (kernel->asked.forced_width || region->scattered_copy_of || jet_reason_for_one_lane(kernel)))
         return;
     jet_prepare_for_analysis(kernel->ir, region->scalar);
+    if (!kernel->asked.checked)
+        jet_note_first_reads(kernel->ir, region->scalar);
     if (traits->lanes > 1)
         plan_lanes(kernel, region);
     else

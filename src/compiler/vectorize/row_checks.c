@@ -27,35 +27,57 @@ static LLVMIntPredicate swapped(LLVMIntPredicate predicate)
     return swaps[predicate - LLVMIntEQ];
 }
 
-static bool is_fixed_load(LLVMValueRef load)
+#define NOTE_READ_FIRST "jet.read.first"
+
+/* NULL unless the address is a parameter and a constant. */
+static LLVMValueRef parameter_read_by(LLVMValueRef load)
 {
     LLVMValueRef address = LLVMGetOperand(load, 0);
     if (LLVMIsAGetElementPtrInst(address) && LLVMGetNumOperands(address) == 2 &&
         LLVMIsConstant(LLVMGetOperand(address, 1)))
         address = LLVMGetOperand(address, 0);
-    return jet_parameter_has(address, JET_ATTRIBUTE_FIXED);
+    return LLVMIsAArgument(address);
 }
 
-static bool fits_slice(LLVMValueRef value, int *budget)
+void jet_note_first_reads(struct jet_ir *ir, LLVMValueRef region)
+{
+    JET_EACH_INSTRUCTION (each, LLVMGetEntryBasicBlock(region)) {
+        if (jet_llvm_has_side_effects(each) && !jet_llvm_is_hint(each))
+            return;
+        LLVMValueRef parameter = LLVMIsALoadInst(each) ? parameter_read_by(each) : NULL;
+        if (parameter && jet_space_of(parameter) != JET_PORTABLE_PRIVATE)
+            jet_set_note(ir, each, NOTE_READ_FIRST, 1);
+    }
+}
+
+static bool is_fixed_load(const struct jet_ir *ir, LLVMValueRef load)
+{
+    LLVMValueRef parameter = parameter_read_by(load);
+    return parameter && (jet_parameter_has(parameter, JET_ATTRIBUTE_FIXED) ||
+                         jet_get_note(ir, load, NOTE_READ_FIRST, &(int64_t){0}));
+}
+
+static bool fits_slice(const struct jet_ir *ir, LLVMValueRef value, int *budget)
 {
     if (!LLVMIsAInstruction(value))
         return true;
     if (--*budget < 0 || LLVMIsAPHINode(value))
         return false;
     if (LLVMIsALoadInst(value))
-        return is_fixed_load(value);
+        return is_fixed_load(ir, value);
     /* Divisions get a guard of their own in the check. */
     bool is_safe = LLVMIsABinaryOperator(value) || jet_is_first_in_row(value) ||
                    (jet_llvm_is_speculatable(value) && !jet_llvm_may_read_memory(value));
     for (unsigned k = 0; is_safe && k < (unsigned)LLVMGetNumOperands(value); k++)
-        is_safe = fits_slice(LLVMGetOperand(value, k), budget);
+        is_safe = fits_slice(ir, LLVMGetOperand(value, k), budget);
     return is_safe;
 }
 
-bool jet_is_known_at_entry(LLVMValueRef value)
+/* Whether the value can be computed before the region starts. */
+static bool is_known_at_entry(const struct jet_ir *ir, LLVMValueRef value)
 {
     int budget = MAX_SLICE_SIZE;
-    return fits_slice(value, &budget);
+    return fits_slice(ir, value, &budget);
 }
 
 bool jet_moves_evenly(const struct jet_shapes *shapes, LLVMValueRef value)
@@ -63,13 +85,25 @@ bool jet_moves_evenly(const struct jet_shapes *shapes, LLVMValueRef value)
     struct jet_shape shape = jet_shape_of(shapes, value);
     bool is_wide = LLVMTypeOf(value) == shapes->ir->i32 || LLVMTypeOf(value) == shapes->ir->i64;
     return is_wide && shape.trust == JET_EXACT && !shape.by_column && shape.stride >= -MAX_STRIDE &&
-           shape.stride <= MAX_STRIDE && jet_is_known_at_entry(value);
+           shape.stride <= MAX_STRIDE && is_known_at_entry(shapes->ir, value);
 }
 
 bool jet_is_fixed_in_row(const struct jet_shapes *shapes, LLVMValueRef value)
 {
     struct jet_shape shape = jet_shape_of(shapes, value);
-    return jet_is_lane_uniform(shape) && !shape.by_column && jet_is_known_at_entry(value);
+    return jet_is_lane_uniform(shape) && !shape.by_column && is_known_at_entry(shapes->ir, value);
+}
+
+/* Where an `int` meets a `size_t`, the check is made on the `int`, and also sees that it does not wrap. */
+static LLVMValueRef unextended(LLVMValueRef moving)
+{
+    return LLVMIsASExtInst(moving) || LLVMIsAZExtInst(moving) ? LLVMGetOperand(moving, 0) : moving;
+}
+
+static bool can_check(const struct jet_shapes *shapes, LLVMValueRef moving)
+{
+    return jet_moves_evenly(shapes, moving) ||
+           (LLVMTypeOf(moving) == shapes->ir->i64 && jet_moves_evenly(shapes, unextended(moving)));
 }
 
 bool jet_describe_condition(const struct jet_shapes *shapes, LLVMIntPredicate predicate, LLVMValueRef left,
@@ -81,8 +115,8 @@ bool jet_describe_condition(const struct jet_shapes *shapes, LLVMIntPredicate pr
         *condition = (struct jet_row_condition){swapped(predicate), right, left};
     else
         *condition = (struct jet_row_condition){predicate, left, right};
-    return !jet_is_uniform(jet_shape_of(shapes, condition->moving)) &&
-           jet_moves_evenly(shapes, condition->moving) && jet_is_fixed_in_row(shapes, condition->bound);
+    return !jet_is_uniform(jet_shape_of(shapes, condition->moving)) && can_check(shapes, condition->moving) &&
+           jet_is_fixed_in_row(shapes, condition->bound);
 }
 
 bool jet_describe_comparison(const struct jet_shapes *shapes, LLVMValueRef value, bool outcome,
@@ -160,13 +194,24 @@ LLVMValueRef jet_check_condition(struct jet_check *check, const struct jet_row_c
 {
     LLVMBuilderRef builder = check->shapes->ir->builder;
     LLVMIntPredicate predicate = condition->predicate;
-    LLVMValueRef lowest = jet_check_value(check, condition->moving);
+    LLVMValueRef moving = jet_moves_evenly(check->shapes, condition->moving) ? condition->moving
+                                                                             : unextended(condition->moving);
+    LLVMValueRef lowest = jet_check_value(check, moving);
     LLVMValueRef bound = jet_check_value(check, condition->bound);
-    LLVMValueRef span = jet_check_span(check, condition->moving);
-    struct jet_shape shape = jet_shape_of(check->shapes, condition->moving);
+    LLVMValueRef span = jet_check_span(check, moving);
+    struct jet_shape shape = jet_shape_of(check->shapes, moving);
     if (shape.stride < 0)
         lowest = LLVMBuildSub(builder, lowest, span, "");
     LLVMValueRef highest = LLVMBuildAdd(builder, lowest, span, "");
+
+    LLVMValueRef keeps_order = NULL;
+    if (moving != condition->moving) {
+        bool is_signed = LLVMIsASExtInst(condition->moving);
+        keeps_order = LLVMBuildICmp(builder, is_signed ? LLVMIntSLE : LLVMIntULE, lowest, highest, "");
+        lowest = LLVMBuildIntCast2(builder, lowest, LLVMTypeOf(bound), is_signed, "");
+        highest = LLVMBuildIntCast2(builder, highest, LLVMTypeOf(bound), is_signed, "");
+        span = LLVMBuildSub(builder, highest, lowest, "");
+    }
 
     LLVMValueRef holds;
     if (predicate == LLVMIntNE) {
@@ -177,7 +222,7 @@ LLVMValueRef jet_check_condition(struct jet_check *check, const struct jet_row_c
         if (!shape.never_wraps)
             holds = LLVMBuildAnd(builder, holds, LLVMBuildICmp(builder, in_order, lowest, highest, ""), "");
     }
-    return LLVMBuildFreeze(builder, holds, "");
+    return LLVMBuildFreeze(builder, keeps_order ? LLVMBuildAnd(builder, holds, keeps_order, "") : holds, "");
 }
 
 LLVMValueRef jet_end_check(struct jet_check *check, LLVMValueRef result)

@@ -23,8 +23,8 @@ struct jet_check {
     struct jet_map copies; /* to be cleared when the region changes */
 };
 
-/* Whether the value can be computed before the region starts. */
-bool jet_is_known_at_entry(LLVMValueRef value);
+/* What every work-item reads before it does anything, such as sizes in a buffer, a check may read as well. */
+void jet_note_first_reads(struct jet_ir *ir, LLVMValueRef region);
 /* Whether the value is known at entry, and evenly spaced along the whole row. */
 bool jet_moves_evenly(const struct jet_shapes *shapes, LLVMValueRef value);
 /* Whether it is known at entry, and the same along the row. */

@@ -19,7 +19,8 @@ static LLVMValueRef chunk_mask(const struct jet_access *a, unsigned part, int st
         int lane = lane_at(a, step, chunk * lanes + i);
         indices[i] = lane < 0 ? lanes : lane;
     }
-    return jet_build_shuffle(a->w->ir, a->mask[part], LLVMConstNull(a->w->mask_type), indices, a->w->lanes);
+    LLVMValueRef mask = a->mask ? a->mask[part] : LLVMConstAllOnes(a->w->mask_type);
+    return jet_build_shuffle(a->w->ir, mask, LLVMConstNull(a->w->mask_type), indices, a->w->lanes);
 }
 
 static LLVMValueRef interleave_chunk(const struct jet_access *a, LLVMValueRef components, int step, int chunk)
@@ -28,7 +29,8 @@ static LLVMValueRef interleave_chunk(const struct jet_access *a, LLVMValueRef co
     int indices[lanes];
     for (int i = 0; i < lanes; i++) {
         int place = chunk * lanes + i;
-        indices[i] = (step < 0 ? 0 : place % step) * lanes + lane_at(a, step, place);
+        int lane = lane_at(a, step, place);
+        indices[i] = lane < 0 ? 0 : (step < 0 ? 0 : place % step) * lanes + lane;
     }
     return jet_build_shuffle(a->w->ir, components, NULL, indices, a->w->lanes);
 }
@@ -49,8 +51,9 @@ static void emit_dense_part(const struct jet_access *a, unsigned part, LLVMValue
     int lanes = (int)w->lanes;
     int step = (int)(a->plan.stride / a->element_size);
     int chunk_count = step < 0 ? 1 : step;
+    bool is_masked = a->mask || (a->stored && step > (int)a->components);
     /* An unmasked load must end with the last lane's data, so its last chunk starts earlier. */
-    int overlap = a->mask || step < 0 ? 0 : step - (int)a->components;
+    int overlap = is_masked || step < 0 ? 0 : step - (int)a->components;
     LLVMTypeRef type = LLVMVectorType(a->element, w->lanes);
 
     LLVMValueRef vectors[chunk_count];
@@ -61,7 +64,7 @@ static void emit_dense_part(const struct jet_access *a, unsigned part, LLVMValue
         int place = step < 0 ? 1 - lanes : chunk * lanes - (chunk == chunk_count - 1 ? overlap : 0);
         LLVMValueRef address =
             jet_build_step(w->ir, a->first_addresses[part], (int64_t)place * a->element_size);
-        LLVMValueRef mask = a->mask ? chunk_mask(a, part, step, chunk) : NULL;
+        LLVMValueRef mask = is_masked ? chunk_mask(a, part, step, chunk) : NULL;
         LLVMValueRef value = all ? interleave_chunk(a, all, step, chunk) : NULL;
         if (value && mask)
             jet_build_intrinsic(w->ir, "llvm.masked.store", w->ir->nothing,

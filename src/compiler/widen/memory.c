@@ -131,10 +131,12 @@ static void emit_access(struct jet_access *a, LLVMValueRef *results)
     }
     if (a->plan.kind != JET_ACCESS_SCATTERED)
         jet_find_first_addresses(a);
-    if (a->plan.kind == JET_ACCESS_DENSE)
-        jet_emit_dense(*a, results);
-    else
+    if (a->plan.kind != JET_ACCESS_DENSE) {
         jet_emit_mostly_unmasked_apart(*a, results);
+        return;
+    }
+    jet_prefetch_for_later_groups(a);
+    jet_emit_dense(*a, results);
 }
 
 static void unpack_results(const struct jet_access *a, const LLVMValueRef *words, struct jet_wide *wide)

@@ -9,6 +9,7 @@ compiler_sources += files(
   'merged_updates.c',
   'operations.c',
   'packing.c',
+  'prefetch.c',
   'tables.c',
   'values.c',
   'widen.c',

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "devices/cpu/code/tuning.h"
+#include "devices/cpu/first_touch.h"
 #include "devices/cpu/float_mode.h"
 #include "devices/cpu/printf.h"
 #include "devices/cpu/tiling.h"
@@ -154,6 +155,7 @@ cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event)
     event->base.brief =
         !code->checked.table && launch->variant->stage != JET_STAGE_MIXING && is_brief(launch, &code->traits);
     event->base.stack_size = largest_frame(code);
+    launch->meets_new_buffers = !event->base.brief && jet_meets_new_buffers(event);
     cut_into_tiles(launch, device->info.compute_units);
     event->base.units = launch->tile_count[0] * launch->tile_count[1] * launch->tile_count[2];
     return CL_SUCCESS;

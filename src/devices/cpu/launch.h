@@ -12,7 +12,8 @@ struct jet_cpu_launch {
     struct jet_code *code; /* that the tiles were cut for */
     size_t tile_size[3];
     size_t tile_count[3];
-    size_t groups_per_tile;       /* 0 if tiles are not made of groups */
+    size_t groups_per_tile; /* 0 if tiles are not made of groups */
+    bool meets_new_buffers;
     _Atomic uint64_t lone_sample; /* see slices.c */
 };
 

@@ -33,6 +33,7 @@ cpu_sources = pool_sources + files(
   'cpu_device.c',
   'cpu_limits.c',
   'debugger.c',
+  'first_touch.c',
   'imports.c',
   'info.c',
   'languages.c',

@@ -1,6 +1,7 @@
 /* Chooses the code for each slice of the tiles that a thread has claimed, and times it while that matters. */
 #include "devices/cpu/code/tiers.h"
 #include "devices/cpu/code/tuning.h"
+#include "devices/cpu/first_touch.h"
 #include "devices/cpu/launch.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -146,6 +147,8 @@ cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t
                                                                   launch->code->traits.bounded_cost / 4);
         return jet_run_tiles(launch, best_code(launch, variant), first, count, scratch);
     }
+    if (launch->meets_new_buffers)
+        jet_touch_new_buffers(event);
     if ((stage == JET_STAGE_SETTLED || stage == JET_STAGE_WAITING) && variant->code == launch->code)
         return jet_run_tiles(launch, launch->code, first, count, scratch);
 

@@ -2,9 +2,11 @@
 
 #include "devices/cpu/system_files.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SYSTEM_FOLDER "/sys/devices/system"
 
@@ -55,6 +57,14 @@ static void read_caches(const cpu_set_t *cpus, struct jet_cpu_place *places)
             if (CPU_ISSET(cpu, &members))
                 places[cpu].cache = first + 1;
     }
+}
+
+bool jet_has_several_nodes(void)
+{
+    static atomic_int known_nodes;
+    if (known_nodes == 0)
+        known_nodes = access("/sys/devices/system/node/node1", F_OK) == 0 ? 2 : 1;
+    return known_nodes > 1;
 }
 
 void jet_read_cpu_places(const cpu_set_t *cpus, struct jet_cpu_place places[CPU_SETSIZE])

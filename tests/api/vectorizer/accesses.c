@@ -260,3 +260,15 @@ TWIN_TEST(a_filter_of_bytes_fills_registers)
     COMPARE(.size = {300}, .words = 70, .n = 277, .m = -1);
     COMPARE(.size = {320}, .group = {16}, .offset = {3}, .words = 70, .n = 277, .m = 100);
 }
+
+TWIN(stores_that_leave_gaps, {
+    int i = get_global_id(0);
+    if (i < n)
+        out[2 * i] = in[i];
+    ((global ushort *)out)[4 * i + 3] = in[i] >> 3;
+})
+TWIN_TEST(stores_that_leave_gaps)
+{
+    for (int n = 0; n < 80; n += 13)
+        COMPARE(.size = {77}, .words = 154, .n = n);
+}

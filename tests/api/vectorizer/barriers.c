@@ -159,3 +159,16 @@ TWIN_TEST(updates_local_memory_atomically)
     compare_in_groups(1, 0);
     compare_in_groups(8, 0);
 }
+
+TWIN(first_of_a_short_row_stores_a_byte, {
+    size_t i = get_global_id(0);
+    tile[get_local_id(0)] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 1)
+        ((global uchar *)out)[i] = (in[i] + tile[0]) >> 3;
+})
+TWIN_TEST(first_of_a_short_row_stores_a_byte)
+{
+    for (size_t group = 4; group <= 16; group *= 2)
+        COMPARE(.size = {64}, .group = {group}, .words = 64);
+}

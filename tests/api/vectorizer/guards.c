@@ -178,3 +178,78 @@ TWIN_TEST(counts_from_the_end_of_the_group)
     COMPARE(.size = {128}, .group = {64}, .words = 128, .m = 10);
     COMPARE(.size = {120}, .group = {60}, .words = 120, .m = -1);
 }
+
+TWIN(int_that_wraps_against_a_long_bound, {
+    int i = (int)(get_global_id(0) + m);
+    long bound = (long)n * 4;
+    if (i < bound)
+        out[get_global_id(0)] += 1;
+    if ((ulong)i >= (ulong)bound)
+        out[get_global_id(0)] ^= in[get_global_id(0)];
+    if ((uint)i != bound)
+        out[get_global_id(0)] *= 3;
+})
+TWIN_TEST(int_that_wraps_against_a_long_bound)
+{
+    for (int k = 0; k < 140; k += 13) {
+        COMPARE(.size = {150}, .words = 150, .n = k / 4, .m = -k);
+        COMPARE(.size = {150}, .words = 150, .n = k % 2 ? 5 : INT_MAX, .m = INT_MAX - k);
+    }
+}
+
+TWIN(neighbours_that_stop_or_mirror_at_the_edges, {
+    int x = get_global_id(0);
+    int mirrored = x - m < 0 ? m - x : x - m;
+    mirrored = mirrored < n ? mirrored : 2 * n - 1 - mirrored;
+    out[x] = in[x > 0 ? x - 1 : x] + 3 * in[max(x - 40, 0)] + 5 * in[mirrored];
+})
+TWIN_TEST(neighbours_that_stop_or_mirror_at_the_edges)
+{
+    for (int m = 0; m < 70; m += 9)
+        COMPARE(.size = {200}, .words = 200, .n = 101 + m, .m = m);
+}
+
+TWIN(signed_quotient_of_the_id, {
+    int i = (int)get_global_id(0) + m;
+    out[get_global_id(0)] = (uint)(i / n) * 1000 + in[i % n & 255];
+})
+TWIN_TEST(signed_quotient_of_the_id)
+{
+    static const int divisors[] = {-100, -1, 1, 7, 64, 100};
+    for (size_t k = 0; k < sizeof divisors / sizeof *divisors; k++)
+        COMPARE(.size = {256}, .words = 256, .n = divisors[k], .m = k % 2 ? -70 : 0);
+}
+
+TWIN(bound_in_a_buffer, {
+    uint i = get_global_id(0);
+    if (i < in[0] % 100 + n)
+        out[i] = in[min(i + 1, in[1] % 200)];
+})
+TWIN_TEST(bound_in_a_buffer)
+{
+    for (int n = 0; n < 100; n += 11)
+        COMPARE(.size = {200}, .words = 200, .n = n);
+}
+
+TWIN(ids_from_groups, {
+    int x = (int)get_group_id(0) * (int)get_local_size(0) + m + (int)get_local_id(0);
+    size_t y = get_local_id(1) + get_local_size(1) * get_group_id(1);
+    if (x - m < n)
+        out[y * n + x - m] = x * 1000 + y + get_num_groups(0);
+})
+TWIN_TEST(ids_from_groups)
+{
+    COMPARE(.size = {96, 12}, .group = {48, 3}, .words = 90 * 12, .n = 90, .m = 5);
+    COMPARE(.size = {128, 5}, .group = {32, 1}, .words = 127 * 5, .n = 127, .m = -3);
+    COMPARE(.size = {128, 4}, .group = {64, 2}, .offset = {7, 1}, .words = 128 * 4, .n = 128);
+}
+
+TWIN(ids_that_only_look_global, {
+    size_t x = get_group_id(0) * 64 + get_local_id(0);
+    out[x] = in[2 * get_group_id(0) * get_local_size(0) + get_local_id(0)] + get_local_id(0);
+})
+TWIN_TEST(ids_that_only_look_global)
+{
+    COMPARE(.size = {128}, .group = {32}, .words = 256);
+    COMPARE(.size = {128}, .group = {64}, .words = 256);
+}

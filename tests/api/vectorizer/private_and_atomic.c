@@ -198,3 +198,38 @@ TEST_LOOP(variables_get_the_alignment_they_ask_for, WIDTH_COUNT)
         ck_assert_uint_eq(addresses[i][1] % 512, 0);
     }
 }
+
+TEST_LOOP(floats_added_by_exchange_all_arrive, WIDTH_COUNT)
+{
+    use_width(iteration);
+    cl_kernel kernel = build_kernel(SOURCE(
+                                        float add(volatile global float *sum, float term) {
+                                            uint expected, found = as_uint(*sum);
+                                            do {
+                                                expected = found;
+                                                found = atomic_cmpxchg((volatile global uint *)sum, expected,
+                                                                       as_uint(as_float(expected) + term));
+                                            } while (found != expected);
+                                            return as_float(found);
+                                        } kernel void k(global float *sums, global uint *seen) {
+                                            int i = get_global_id(0);
+                                            seen[(int)add(sums, 1)] = 1;
+                                            if (i % 3)
+                                                add(sums + 1 + i % 2, i % 5);
+                                        }),
+                                    "");
+    enum {
+        COUNT = 3001
+    };
+    float expected[3] = {COUNT};
+    uint32_t seen[COUNT] = {0}, ones[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        expected[1 + i % 2] += (float)(i % 3 ? i % 5 : 0);
+        ones[i] = 1;
+    }
+    cl_mem sums = make_buffer(sizeof expected, (float[3]){0}), marks = make_buffer(sizeof seen, seen);
+    SET_ARGS(kernel, ARG(sums), ARG(marks));
+    launch(kernel, COUNT, 0);
+    EXPECT_ELEMENTS(sums, expected, 3);
+    EXPECT_ELEMENTS(marks, ones, COUNT);
+}
