@@ -148,7 +148,7 @@ class Explain(Case):
         self.assertIn(
             "no kernel named x", self.call(JETCL, "explain", "my kernels.cl", "-k", "x", status=1).stderr
         )
-        for options in ["", "a b", "a -l 0", "a -l 64,64", "a -l 1,1,1,1", "a --emit=c", "a --dimensions=4"]:
+        for options in ["", "a b", "a -l 0", "a -l 128,64", "a -l 1,1,1,1", "a --emit=c", "a --dimensions=4"]:
             self.assertIn("--help", self.call(JETCL, "explain", *options.split(), status=125).stderr)
 
     def test_a_running_program_tells_of_each_variant_also_from_the_cache(self) -> None:
