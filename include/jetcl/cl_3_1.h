@@ -1,4 +1,4 @@
-/* What OpenCL 3.1 and cl_ext_buffer_device_address declare, for use with Khronos headers that are older. */
+/* What OpenCL 3.1 and some recent extensions declare, for use with Khronos headers that are older. */
 #ifndef JETCL_CL_3_1_H
 #define JETCL_CL_3_1_H
 
@@ -60,6 +60,12 @@ typedef cl_int CL_API_CALL clSetKernelArgDevicePointerEXT_t(cl_kernel kernel, cl
 typedef clSetKernelArgDevicePointerEXT_t *clSetKernelArgDevicePointerEXT_fn;
 extern CL_API_ENTRY clSetKernelArgDevicePointerEXT_t clSetKernelArgDevicePointerEXT;
 
+#endif
+
+/* cl_khr_semaphore */
+#ifndef CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
+#define CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR 0x2053
+#define CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR 0
 #endif
 
 #ifdef __cplusplus

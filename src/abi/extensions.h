@@ -83,6 +83,7 @@
     API(cl_khr_device_uuid, 1, 0, 0)                                                                         \
     API(cl_khr_icd, 1, 0, 0)                                                                                 \
     API(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                 \
+    API(cl_khr_semaphore, 1, 0, 0)                                                                           \
     API(cl_khr_suggested_local_work_size, 1, 0, 0)                                                           \
     SPIRV(cl_intel_devicelib_assert, 1, 0, 0)                                                                \
     SPIRV(cl_intel_spirv_subgroups, 1, 0, 0)                                                                 \

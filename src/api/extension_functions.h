@@ -14,17 +14,24 @@
 #define JET_EXTENSION_FUNCTIONS(X)                                                                           \
     X(clCreateCommandQueueWithPropertiesKHR, create_command_queue_with_properties)                           \
     X(clCreateProgramWithILKHR, create_program_with_il)                                                      \
+    X(clCreateSemaphoreWithPropertiesKHR, create_semaphore)                                                  \
     X(clDeviceMemAllocINTEL, device_mem_alloc)                                                               \
     X(clEnqueueMemAdviseINTEL, enqueue_mem_advise)                                                           \
     X(clEnqueueMemFillINTEL, enqueue_mem_fill)                                                               \
     X(clEnqueueMemcpyINTEL, enqueue_memcpy)                                                                  \
     X(clEnqueueMigrateMemINTEL, enqueue_migrate_mem)                                                         \
+    X(clEnqueueSignalSemaphoresKHR, enqueue_signal_semaphores)                                               \
+    X(clEnqueueWaitSemaphoresKHR, enqueue_wait_semaphores)                                                   \
     X(clGetMemAllocInfoINTEL, get_mem_alloc_info)                                                            \
     X(clGetKernelSuggestedLocalWorkSize, get_kernel_suggested_local_work_size)                               \
     X(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)                            \
+    X(clGetSemaphoreHandleForTypeKHR, get_semaphore_handle)                                                  \
+    X(clGetSemaphoreInfoKHR, get_semaphore_info)                                                             \
     X(clHostMemAllocINTEL, host_mem_alloc)                                                                   \
     X(clMemBlockingFreeINTEL, mem_blocking_free)                                                             \
     X(clMemFreeINTEL, mem_free)                                                                              \
+    X(clReleaseSemaphoreKHR, release_semaphore)                                                              \
+    X(clRetainSemaphoreKHR, retain_semaphore)                                                                \
     X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer)                                         \
     X(clSetKernelArgMemPointerINTEL, set_kernel_arg_svm_pointer)                                             \
     X(clSharedMemAllocINTEL, shared_mem_alloc)                                                               \

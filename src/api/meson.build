@@ -28,6 +28,7 @@ api_sources = files(
   'queue_timer.c',
   'recording.c',
   'sampler.c',
+  'semaphore.c',
   'sub_group_info.c',
   'svm.c',
   'timer_event.c',

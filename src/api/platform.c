@@ -28,6 +28,8 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
                                        size_ret);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return JET_REPLY(&reply, cl_ulong, 1);
+    case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
+        return JET_REPLY(&reply, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return jet_reply_string(&reply, "JETCL");
     default:

@@ -295,6 +295,17 @@ void jet_event_arm(cl_event event)
     drain_unless_nested();
 }
 
+void jet_event_hold(cl_event event)
+{
+    atomic_fetch_add_explicit(&event->blockers, 1, memory_order_relaxed);
+}
+
+void jet_event_let_go(cl_event event)
+{
+    unblock(event);
+    drain_unless_nested();
+}
+
 cl_int jet_event_wait(cl_event event)
 {
     if (jet_event_has_ended(event))

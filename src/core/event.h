@@ -145,6 +145,11 @@ void jet_event_block_on(cl_event waiter, cl_event blocker, struct jet_edge *edge
 /* For queues: all of the command's blockers have been named. */
 void jet_event_arm(cl_event event);
 
+/* Keeps a command that is not yet enqueued from starting, until a call of jet_event_let_go. Meanwhile it may
+ * get more blockers. */
+void jet_event_hold(cl_event event);
+void jet_event_let_go(cl_event event);
+
 /* For devices. After jet_event_finish the event may be gone. */
 void jet_event_start(cl_event event);
 void jet_event_finish(cl_event event, cl_int status);

@@ -37,6 +37,7 @@ core_sources = files(
   'queue.c',
   'sampler.c',
   'schedule.c',
+  'semaphore.c',
   'shared_timer.c',
   'svm.c',
   'timer_event.c',

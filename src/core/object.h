@@ -23,6 +23,7 @@ enum jet_object_kind {
     JET_EVENT,
     JET_MEMORY,
     JET_SAMPLER,
+    JET_SEMAPHORE,
     JET_PROGRAM,
     JET_KERNEL,
     JET_TIMER_EVENT,

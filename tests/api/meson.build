@@ -27,11 +27,12 @@ foreach name : api_suites
   test(name, executable(name, name + '.c', dependencies: harness), suite: 'api', kwargs: through_loader)
 endforeach
 
-test('lifetimes', executable('lifetimes', 'lifetimes.c', 'graphs/common.c', dependencies: harness),
-  suite: 'api', kwargs: through_loader)
+# These record graphs too.
+foreach name : ['lifetimes', 'semaphores', 'time_limit']
+  test(name, executable(name, name + '.c', 'graphs/common.c', dependencies: harness),
+    suite: 'api', kwargs: through_loader)
+endforeach
 
-test('time_limit', executable('time_limit', 'time_limit.c', 'graphs/common.c', dependencies: harness),
-  suite: 'api', kwargs: through_loader)
 test('trial', executable('trial', 'trial.c', '../../src/devices/cpu/code/trial.c', dependencies: harness), suite: 'api')
 
 subdir('families')

@@ -128,6 +128,23 @@ PLANTED(marker_in_place_of_barrier)
     expect(is_bad, UNORDERED);
 }
 
+/* The wait is enqueued before its signal. */
+PLANTED(signals_a_semaphore_too_early)
+{
+    second = make_queue(0);
+    cl_semaphore_khr semaphore =
+        CREATE(EXTENSION(clCreateSemaphoreWithPropertiesKHR), fixture.context,
+               (cl_properties[]){CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0});
+    EXPECT_OK(EXTENSION(clEnqueueWaitSemaphoresKHR)(second, 1, &semaphore, NULL, 0, NULL, NULL));
+    write_part(second, 0, SIZE, CL_FALSE);
+    if (!is_bad)
+        write_part(first, 0, SIZE, CL_FALSE);
+    EXPECT_OK(EXTENSION(clEnqueueSignalSemaphoresKHR)(first, 1, &semaphore, NULL, 0, NULL, NULL));
+    if (is_bad)
+        write_part(first, 0, SIZE, CL_FALSE);
+    expect(is_bad, UNORDERED);
+}
+
 PLANTED(interleaved_kernels_meet)
 {
     second = make_queue(0);

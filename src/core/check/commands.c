@@ -161,6 +161,14 @@ void jet_note_enqueued(cl_event command, const struct jet_enqueue *how)
         jet_lack_shadow();
 }
 
+void jet_note_follows(cl_event command, cl_event earlier)
+{
+    jet_lock(&lock);
+    if (command->checked && earlier->checked)
+        join(&command->checked->clock, &earlier->checked->clock);
+    jet_unlock(&lock);
+}
+
 static struct jet_footprint *footprint_of_box(struct jet_place place, struct jet_extent extent, bool writes,
                                               struct jet_footprint *next)
 {

@@ -36,6 +36,7 @@ static const char *name_of(enum jet_object_kind kind)
         [JET_EVENT - JET_PLATFORM] = "event",
         [JET_MEMORY - JET_PLATFORM] = "memory object",
         [JET_SAMPLER - JET_PLATFORM] = "sampler",
+        [JET_SEMAPHORE - JET_PLATFORM] = "semaphore",
         [JET_PROGRAM - JET_PLATFORM] = "program",
         [JET_KERNEL - JET_PLATFORM] = "kernel",
         [JET_TIMER_EVENT - JET_PLATFORM] = "timer event",

@@ -45,6 +45,8 @@ void jet_note_set(const void *start, size_t size);
 
 /* commands.c */
 void jet_note_enqueued(cl_event command, const struct jet_enqueue *how);
+/* The command has waited for one that is not in its wait list, and that has ended. */
+void jet_note_follows(cl_event command, cl_event earlier);
 /* Before anyone can see the end. */
 void jet_note_ended(cl_event event, cl_int status);
 /* The host knows of the end of the event, if it has ended; of the queue's commands; of all that have ended.
