@@ -62,6 +62,11 @@ extern CL_API_ENTRY clSetKernelArgDevicePointerEXT_t clSetKernelArgDevicePointer
 
 #endif
 
+#ifndef cl_ext_immutable_memory_objects
+#define cl_ext_immutable_memory_objects 1
+#define CL_MEM_IMMUTABLE_EXT (1 << 6)
+#endif
+
 /* cl_khr_semaphore */
 #ifndef CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
 #define CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR 0x2053

@@ -68,6 +68,8 @@ cl_int jet_issue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem targe
     if (error == CL_SUCCESS)
         error = jet_check_buffer(queue, target);
     if (error == CL_SUCCESS)
+        error = jet_check_mutable(target);
+    if (error == CL_SUCCESS)
         error = jet_check_buffer_range(source, source_offset, size);
     if (error == CL_SUCCESS)
         error = jet_check_buffer_range(target, target_offset, size);
@@ -179,6 +181,8 @@ cl_int jet_issue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl_mem 
     cl_int error = check_buffer_command(queue, source, how);
     if (error == CL_SUCCESS)
         error = jet_check_buffer(queue, target);
+    if (error == CL_SUCCESS)
+        error = jet_check_mutable(target);
     if (error != CL_SUCCESS)
         return error;
 
@@ -216,6 +220,8 @@ cl_int jet_issue_fill_buffer(cl_command_queue queue, cl_mem buffer, const void *
         error = jet_check_buffer_range(buffer, offset, size);
     if (error == CL_SUCCESS)
         error = jet_check_pattern(queue->context, pattern, pattern_size, offset, size);
+    if (error == CL_SUCCESS)
+        error = jet_check_mutable(buffer);
     if (error != CL_SUCCESS)
         return error;
     return jet_enqueue_fill(queue, CL_COMMAND_FILL_BUFFER, place_in(buffer, offset), jet_linear_extent(size),

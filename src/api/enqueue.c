@@ -51,6 +51,14 @@ cl_int jet_check_buffer_range(cl_mem buffer, size_t offset, size_t size)
     return CL_SUCCESS;
 }
 
+cl_int jet_check_mutable(cl_mem memory)
+{
+    if (memory->flags & CL_MEM_IMMUTABLE_EXT)
+        return jet_refuse(memory->context, CL_INVALID_OPERATION,
+                          "the command would write an immutable object");
+    return CL_SUCCESS;
+}
+
 cl_int jet_check_map_flags(cl_context context, cl_map_flags flags)
 {
     if (flags != CL_MAP_WRITE_INVALIDATE_REGION && (flags & ~(cl_map_flags)(CL_MAP_READ | CL_MAP_WRITE)))
@@ -66,11 +74,12 @@ cl_int jet_check_host_access(cl_mem memory, cl_map_flags access)
     if ((access & CL_MAP_READ) && (memory->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)))
         return jet_refuse(memory->context, CL_INVALID_OPERATION,
                           "the object's flags forbid the host to read it");
-    if ((access & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) &&
-        (memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)))
+    if (!(access & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)))
+        return CL_SUCCESS;
+    if (memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS))
         return jet_refuse(memory->context, CL_INVALID_OPERATION,
                           "the object's flags forbid the host to write it");
-    return CL_SUCCESS;
+    return jet_check_mutable(memory);
 }
 
 cl_int jet_check_pattern(cl_context context, const void *pattern, size_t pattern_size, size_t start,

@@ -36,9 +36,11 @@ cl_int jet_check_buffer(cl_command_queue queue, cl_mem buffer);
 /* `size` bytes at `offset` lie in the valid `buffer`. */
 cl_int jet_check_buffer_range(cl_mem buffer, size_t offset, size_t size);
 
+/* The valid object is not immutable. */
+cl_int jet_check_mutable(cl_mem memory);
 /* The flags are a valid set for a map command. */
 cl_int jet_check_map_flags(cl_context context, cl_map_flags flags);
-/* The same, and the object's CL_MEM_HOST_* flags allow it. A read is CL_MAP_READ, a write CL_MAP_WRITE. */
+/* The same, and the object's flags allow it. A read is CL_MAP_READ, a write CL_MAP_WRITE. */
 cl_int jet_check_host_access(cl_mem memory, cl_map_flags access);
 
 /* A pattern that can fill `size` bytes from the offset or address `start` on. */

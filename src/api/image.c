@@ -145,6 +145,9 @@ static cl_int create_image(cl_context context, const cl_mem_properties *properti
     cl_int error = jet_read_sole_property(context, properties, 0, &none);
     if (error == CL_SUCCESS)
         error = check_descriptors(context, format, desc);
+    if (error == CL_SUCCESS && desc->mem_object && (desc->mem_object->flags & ~flags & CL_MEM_IMMUTABLE_EXT))
+        error = jet_refuse(context, CL_INVALID_VALUE,
+                           "an image of an immutable object needs CL_MEM_IMMUTABLE_EXT");
     if (error == CL_SUCCESS)
         error = jet_settle_memory_flags(context, &flags, host_pointer, desc->mem_object);
     if (error == CL_SUCCESS)

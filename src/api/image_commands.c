@@ -135,6 +135,8 @@ cl_int jet_issue_copy_image(cl_command_queue queue, cl_mem source, cl_mem target
     cl_int error = check_image_box(queue, source, source_origin, region, how, &from);
     if (error == CL_SUCCESS)
         error = check_image_box(queue, target, target_origin, region, how, &to);
+    if (error == CL_SUCCESS)
+        error = jet_check_mutable(target);
     if (error != CL_SUCCESS)
         return error;
     if (memcmp(&jet_image_layout(source)->format, &jet_image_layout(target)->format,
@@ -157,10 +159,13 @@ static cl_int transfer_with_buffer(cl_command_queue queue, cl_command_type type,
                                    const size_t *origin, const size_t *region, cl_mem buffer, size_t offset,
                                    const struct jet_enqueue *how)
 {
+    bool reads = type == CL_COMMAND_COPY_IMAGE_TO_BUFFER;
     struct box box = {0};
     cl_int error = check_image_box(queue, image, origin, region, how, &box);
     if (error == CL_SUCCESS)
         error = jet_check_buffer(queue, buffer);
+    if (error == CL_SUCCESS)
+        error = jet_check_mutable(reads ? buffer : image);
     if (error != CL_SUCCESS)
         return error;
     if (image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER && image->parent == buffer)
@@ -173,7 +178,6 @@ static cl_int transfer_with_buffer(cl_command_queue queue, cl_command_type type,
         return error;
     struct jet_place packed = {buffer, buffer->data + offset, extent.row_size, slice_size};
     struct jet_place place = jet_image_place(image, box.origin);
-    bool reads = type == CL_COMMAND_COPY_IMAGE_TO_BUFFER;
     return jet_enqueue_copy(queue, type, reads ? packed : place, reads ? place : packed, extent, how);
 }
 
@@ -212,6 +216,8 @@ cl_int jet_issue_fill_image(cl_command_queue queue, cl_mem image, const void *co
 {
     struct box box = {0};
     cl_int error = check_image_box(queue, image, origin, region, how, &box);
+    if (error == CL_SUCCESS)
+        error = jet_check_mutable(image);
     if (error != CL_SUCCESS)
         return error;
     if (!color)

@@ -36,6 +36,14 @@ static void *read_handle(const void *value)
     return handle;
 }
 
+static bool only_reads(const struct jet_arg_info *arg)
+{
+    if (arg->kind == JET_ARG_IMAGE)
+        return arg->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return arg->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+           (arg->type_qualifier & CL_KERNEL_ARG_TYPE_CONST);
+}
+
 static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
 {
     const struct jet_arg_info *arg = &kernel->info->args[index];
@@ -52,6 +60,9 @@ static cl_int set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
                                     : "needs a buffer");
         if (memory->context != kernel->context)
             return refuse(kernel, index, CL_INVALID_CONTEXT, "cannot take an object of another context");
+        if ((memory->flags & CL_MEM_IMMUTABLE_EXT) && !only_reads(arg))
+            return refuse(kernel, index, CL_INVALID_ARG_VALUE,
+                          "cannot take an immutable object, as it is neither const, constant nor read_only");
     }
     if (is_image && strstr(arg->type_name, "_depth_t") &&
         jet_image_layout(memory)->format.image_channel_order != CL_DEPTH)

@@ -8,12 +8,20 @@ static bool has_several(cl_mem_flags flags)
     return flags & (flags - 1);
 }
 
+static bool contradict(cl_mem_flags flags)
+{
+    return has_several(flags & JET_KERNEL_ACCESS_FLAGS) || has_several(flags & JET_HOST_ACCESS_FLAGS) ||
+           ((flags & CL_MEM_USE_HOST_PTR) && has_several(flags & JET_HOST_POINTER_FLAGS)) ||
+           ((flags & CL_MEM_IMMUTABLE_EXT) &&
+            (flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)));
+}
+
 cl_int jet_check_memory_flags(cl_context context, cl_mem_flags flags)
 {
-    if (flags & ~(cl_mem_flags)(JET_KERNEL_ACCESS_FLAGS | JET_HOST_ACCESS_FLAGS | JET_HOST_POINTER_FLAGS))
+    if (flags & ~(cl_mem_flags)(JET_KERNEL_ACCESS_FLAGS | JET_HOST_ACCESS_FLAGS | JET_HOST_POINTER_FLAGS |
+                                CL_MEM_IMMUTABLE_EXT))
         return jet_refuse(context, CL_INVALID_VALUE, "the memory flags %#lx have an unknown bit", flags);
-    if (has_several(flags & JET_KERNEL_ACCESS_FLAGS) || has_several(flags & JET_HOST_ACCESS_FLAGS) ||
-        ((flags & CL_MEM_USE_HOST_PTR) && has_several(flags & JET_HOST_POINTER_FLAGS)))
+    if (contradict(flags))
         return jet_refuse(context, CL_INVALID_VALUE, "the memory flags %#lx contradict each other", flags);
     return CL_SUCCESS;
 }
@@ -32,12 +40,12 @@ static cl_int inherit(cl_mem_flags *flags, cl_mem parent)
         return jet_refuse(parent->context, CL_INVALID_VALUE,
                           "the flags %#lx allow more than the parent's %#lx", *flags, parent->flags);
 
-    *flags |= parent->flags & JET_HOST_POINTER_FLAGS;
+    *flags |= parent->flags & (JET_HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT);
     if (!kernel_access)
-        *flags |= parent->flags & JET_KERNEL_ACCESS_FLAGS;
+        *flags |= *flags & CL_MEM_IMMUTABLE_EXT ? kernel_limit : parent->flags & JET_KERNEL_ACCESS_FLAGS;
     if (!host_access)
         *flags |= host_limit;
-    return CL_SUCCESS;
+    return jet_check_memory_flags(parent->context, *flags);
 }
 
 cl_int jet_settle_memory_flags(cl_context context, cl_mem_flags *flags, const void *host_pointer,
@@ -49,6 +57,9 @@ cl_int jet_settle_memory_flags(cl_context context, cl_mem_flags *flags, const vo
     bool needs_pointer = !parent && (*flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
     if (parent && (error = inherit(flags, parent)) != CL_SUCCESS)
         return error;
+    if ((*flags & CL_MEM_IMMUTABLE_EXT) && !parent && !needs_pointer)
+        return jet_refuse(context, CL_INVALID_VALUE,
+                          "an immutable object needs CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
     if (needs_pointer != (host_pointer != NULL))
         return jet_refuse(
             context, CL_INVALID_HOST_PTR,

@@ -20,8 +20,9 @@ struct mapping {
 static void allocate_data(cl_context context, cl_mem memory, const struct jet_memory_plan *plan)
 {
     if (plan->has_address) {
-        struct jet_allocation allocation = {
-            .size = plan->size, .kind = JET_BUFFER_ALLOCATION, .read_only = plan->flags & CL_MEM_READ_ONLY};
+        struct jet_allocation allocation = {.size = plan->size,
+                                            .kind = JET_BUFFER_ALLOCATION,
+                                            .read_only = plan->flags & JET_READ_ONLY_FLAGS};
         memory->data = jet_allocation_create(context, allocation, 0);
     } else if (jet_budget_take(context, plan->size)) {
         memory->storage = jet_storage_allocate(plan->size);

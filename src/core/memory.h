@@ -5,6 +5,13 @@
 #include "core/object.h"
 #include "support/storage.h"
 
+#include <jetcl/cl_3_1.h>
+
+enum {
+    /* With either, no kernel may write the object. */
+    JET_READ_ONLY_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT,
+};
+
 struct _cl_mem {
     struct jet_object base;
     cl_context context;

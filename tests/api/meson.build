@@ -28,7 +28,7 @@ foreach name : api_suites
 endforeach
 
 # These record graphs too.
-foreach name : ['lifetimes', 'semaphores', 'time_limit']
+foreach name : ['immutable', 'lifetimes', 'semaphores', 'time_limit']
   test(name, executable(name, name + '.c', 'graphs/common.c', dependencies: harness),
     suite: 'api', kwargs: through_loader)
 endforeach

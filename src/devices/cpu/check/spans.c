@@ -84,7 +84,7 @@ struct jet_span jet_span_of_argument(struct jet_checked_run *run, uint32_t index
     } else if (arg->kind == JET_ARG_POINTER && memory) {
         span =
             (struct jet_span){memory->parent ? JET_SUB_BUFFER_SPAN : JET_BUFFER_SPAN, (uintptr_t)memory->data,
-                              memory->size, .is_read_only = (memory->flags & CL_MEM_READ_ONLY) != 0};
+                              memory->size, .is_read_only = (memory->flags & JET_READ_ONLY_FLAGS) != 0};
     } else if (arg->kind == JET_ARG_POINTER) {
         uintptr_t pointer;
         memcpy(&pointer, value, sizeof pointer);
