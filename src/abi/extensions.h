@@ -72,6 +72,8 @@
     FEATURE(__opencl_c_work_group_collective_functions, 3, 0, 0)                                             \
     API(cl_ext_buffer_device_address, 1, 0, 2)                                                               \
     API(cl_ext_cxx_for_opencl, 1, 0, 0)                                                                      \
+    API(cl_ext_image_from_buffer, 1, 0, 0)                                                                   \
+    API(cl_ext_image_requirements_info, 0, 5, 0)                                                             \
     API(cl_ext_immutable_memory_objects, 1, 0, 0)                                                            \
     API(cl_intel_global_variable_access, 0, 9, 0)                                                            \
     API(cl_intel_unified_shared_memory, 1, 2, 0)                                                             \

@@ -22,6 +22,7 @@
     X(clEnqueueMigrateMemINTEL, enqueue_migrate_mem)                                                         \
     X(clEnqueueSignalSemaphoresKHR, enqueue_signal_semaphores)                                               \
     X(clEnqueueWaitSemaphoresKHR, enqueue_wait_semaphores)                                                   \
+    X(clGetImageRequirementsInfoEXT, get_image_requirements_info)                                            \
     X(clGetMemAllocInfoINTEL, get_mem_alloc_info)                                                            \
     X(clGetKernelSuggestedLocalWorkSize, get_kernel_suggested_local_work_size)                               \
     X(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)                            \

@@ -2,9 +2,9 @@
 #include "core/image.h"
 
 #include "api/api.h"
+#include "api/image_layout.h"
 #include "api/info.h"
 #include "api/memory_flags.h"
-#include "core/device.h"
 #include "core/image_format.h"
 
 static cl_int check_parent(cl_context context, const cl_image_desc *desc)
@@ -16,9 +16,8 @@ static cl_int check_parent(cl_context context, const cl_image_desc *desc)
         return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR,
                           "mem_object is not a memory object of the context");
 
-    bool is_2d = desc->image_type == CL_MEM_OBJECT_IMAGE2D;
-    bool takes_buffer = is_2d || desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
-    if (parent->type == CL_MEM_OBJECT_BUFFER ? takes_buffer : is_2d && parent->type == CL_MEM_OBJECT_IMAGE2D)
+    if (parent->type == CL_MEM_OBJECT_BUFFER ||
+        (parent->type == CL_MEM_OBJECT_IMAGE2D && desc->image_type == CL_MEM_OBJECT_IMAGE2D))
         return CL_SUCCESS;
     return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR,
                       "an image of type %#x cannot use the memory of an object of type %#x", desc->image_type,
@@ -27,72 +26,12 @@ static cl_int check_parent(cl_context context, const cl_image_desc *desc)
 
 static cl_int check_descriptors(cl_context context, const cl_image_format *format, const cl_image_desc *desc)
 {
-    if (!format || !jet_format_is_valid(*format))
-        return jet_refuse(context, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                          "image_format is not a valid channel order and type");
-    if (!desc || !jet_is_image_type(desc->image_type))
-        return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc names no type of image");
-    if (desc->num_mip_levels != 0 || desc->num_samples != 0)
-        return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR, "num_mip_levels and num_samples must be 0");
-    if (!jet_format_is_supported(*format, desc->image_type))
-        return jet_refuse(context, CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                          "channel order %#x with channel type %#x is not supported for this type of image",
-                          format->image_channel_order, format->image_channel_data_type);
-    return check_parent(context, desc);
-}
-
-static cl_int set_sizes(cl_context context, const cl_image_desc *desc, struct jet_image_layout *layout)
-{
-    size_t *size = layout->size;
-    size[0] = desc->image_width;
-    size[1] = jet_type_has_rows(layout->type) ? desc->image_height : 1;
-    size[2] = jet_type_has_layers(layout->type)   ? desc->image_array_size
-              : jet_type_has_slices(layout->type) ? desc->image_depth
-                                                  : 1;
-
-    bool fits = false;
-    for (cl_uint i = 0; i < context->device_count; i++)
-        fits |= jet_image_fits(layout, context->devices[i]);
-    if (!fits || size[0] == 0 || size[1] == 0 || size[2] == 0)
-        return jet_refuse(context, CL_INVALID_IMAGE_SIZE,
-                          "no device takes an image of %zu x %zu x %zu pixels", size[0], size[1], size[2]);
-    if (size[0] * size[1] * size[2] * layout->texel_size > jet_max_allocation_size(context))
-        return jet_refuse(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                          "an image of %zu x %zu x %zu pixels is above CL_DEVICE_MAX_MEM_ALLOC_SIZE", size[0],
-                          size[1], size[2]);
-    return CL_SUCCESS;
-}
-
-/* False if the pitches are too small, are no multiples of what they hold, or overflow. */
-static bool set_pitches(const cl_image_desc *desc, struct jet_image_layout *layout)
-{
-    size_t row_size = layout->size[0] * layout->texel_size;
-    size_t slice_size, total_size;
-    layout->row_pitch = desc->image_row_pitch ? desc->image_row_pitch : row_size;
-    if (layout->row_pitch < row_size || layout->row_pitch % layout->texel_size != 0 ||
-        __builtin_mul_overflow(layout->row_pitch, layout->size[1], &slice_size))
-        return false;
-    layout->slice_pitch =
-        jet_type_has_slices(layout->type) && desc->image_slice_pitch ? desc->image_slice_pitch : slice_size;
-    return layout->slice_pitch >= slice_size && layout->slice_pitch % layout->row_pitch == 0 &&
-           !__builtin_mul_overflow(layout->slice_pitch, layout->size[2], &total_size);
-}
-
-static cl_int fit_to_buffer(cl_mem buffer, const struct jet_image_layout *layout)
-{
-    cl_context context = buffer->context;
-    if (layout->slice_pitch > buffer->size)
-        return jet_refuse(context, CL_INVALID_IMAGE_SIZE, "the image needs %zu bytes and its buffer has %zu",
-                          layout->slice_pitch, buffer->size);
-    for (cl_uint i = 0; layout->type == CL_MEM_OBJECT_IMAGE2D && i < context->device_count; i++) {
-        const struct jet_image_limits *limits = &context->devices[i]->info.images;
-        if (layout->row_pitch % (limits->pitch_alignment * layout->texel_size) != 0 ||
-            (uintptr_t)buffer->data % (limits->base_address_alignment * layout->texel_size) != 0)
-            return jet_refuse(context, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-                              "the row pitch must be a multiple of %u pixels, and the buffer's address of %u",
-                              limits->pitch_alignment, limits->base_address_alignment);
-    }
-    return CL_SUCCESS;
+    if (!format)
+        return jet_refuse(context, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL");
+    if (!desc)
+        return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
+    cl_int error = jet_check_image_kind(context, *format, desc);
+    return error == CL_SUCCESS ? check_parent(context, desc) : error;
 }
 
 static cl_int fit_to_image(cl_mem image, const cl_image_desc *desc, struct jet_image_layout *layout)
@@ -113,25 +52,19 @@ static cl_int fit_to_image(cl_mem image, const cl_image_desc *desc, struct jet_i
 static cl_int lay_out(cl_context context, const cl_image_format *format, const cl_image_desc *desc,
                       const void *host_pointer, struct jet_image_layout *layout)
 {
-    *layout = (struct jet_image_layout){
-        .type = desc->image_type, .format = *format, .texel_size = jet_texel_size(*format)};
-    cl_int error = set_sizes(context, desc, layout);
+    cl_mem parent = desc->mem_object;
+    bool is_of_buffer = parent && parent->type == CL_MEM_OBJECT_BUFFER;
+    cl_int error = jet_lay_out_image(context, *format, desc, is_of_buffer, layout);
     if (error != CL_SUCCESS)
         return error;
-
-    cl_mem parent = desc->mem_object;
+    if (is_of_buffer && jet_image_size(layout) > parent->size)
+        return jet_refuse(context, CL_INVALID_IMAGE_SIZE, "the image needs %zu bytes and its buffer has %zu",
+                          jet_image_size(layout), parent->size);
     bool has_pitch = desc->image_row_pitch || (jet_type_has_slices(layout->type) && desc->image_slice_pitch);
     if (has_pitch && !host_pointer && !parent)
         return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR,
                           "without a host pointer the pitches must be 0");
-    if (!set_pitches(desc, layout))
-        return jet_refuse(context, CL_INVALID_IMAGE_DESCRIPTOR,
-                          "the row pitch %zu or the slice pitch %zu does not suit the image's size",
-                          desc->image_row_pitch, desc->image_slice_pitch);
-    if (!parent)
-        return CL_SUCCESS;
-    return parent->type == CL_MEM_OBJECT_BUFFER ? fit_to_buffer(parent, layout)
-                                                : fit_to_image(parent, desc, layout);
+    return parent && !is_of_buffer ? fit_to_image(parent, desc, layout) : CL_SUCCESS;
 }
 
 static cl_int create_image(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,

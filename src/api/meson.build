@@ -11,6 +11,8 @@ api_sources = files(
   'hardware_events.c',
   'image.c',
   'image_commands.c',
+  'image_layout.c',
+  'image_requirements.c',
   'info.c',
   'kernel.c',
   'kernel_args.c',

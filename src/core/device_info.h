@@ -23,7 +23,7 @@ struct jet_image_limits {
     size_t max_3d_depth;
     size_t max_buffer_pixels;
     size_t max_array_size;
-    cl_uint pitch_alignment;        /* in pixels, for a 2D image of a buffer */
+    cl_uint pitch_alignment;        /* in pixels, for an image of a buffer */
     cl_uint base_address_alignment; /* likewise */
     cl_uint max_read_args;
     cl_uint max_write_args;

@@ -49,7 +49,7 @@ cl_int jet_image_create(cl_context context, const struct jet_image_layout *layou
         .object_size = sizeof(struct jet_image),
         .type = layout->type,
         .flags = flags,
-        .size = layout->slice_pitch * layout->size[2],
+        .size = jet_image_size(layout),
         .host_pointer = host_pointer,
         .parent = parent,
     };

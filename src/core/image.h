@@ -53,6 +53,11 @@ static inline const struct jet_image_layout *jet_image_layout(cl_mem image)
     return &((const struct jet_image *)image)->layout;
 }
 
+static inline size_t jet_image_size(const struct jet_image_layout *layout)
+{
+    return layout->slice_pitch * layout->size[2];
+}
+
 /* Whether the sizes are within the device's limits. */
 bool jet_image_fits(const struct jet_image_layout *layout, cl_device_id device);
 

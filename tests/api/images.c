@@ -74,8 +74,7 @@ TEST(refuses_bad_formats_and_descriptors)
     EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba, DESC_2D(1, 1, .num_mip_levels = 2));
     EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba, DESC_2D(1, 1, .image_row_pitch = 4));
     EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba, DESC(IMAGE1D_BUFFER, .image_width = 1));
-    EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba, DESC(IMAGE1D, .image_width = 1, .mem_object = buffer));
-    EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba,
+    EXPECT_REFUSED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, rgba,
                    DESC_2D(2, 2, .image_row_pitch = 10, .mem_object = buffer));
     EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, rgba,
                    DESC_2D(2, 4, .image_row_pitch = (size_t)1 << 62, .mem_object = buffer));

@@ -7,6 +7,7 @@ api_suites = [
   'hardware_events',
   'image_builtins',
   'images',
+  'images_of_buffers',
   'kernels',
   'largest',
   'math_values',
