@@ -32,8 +32,29 @@
 reserve_id_t __jet_null_reserve_id(void) __asm__("__jet_null_reserve_id");
 #endif
 
-/* These take milliseconds to parse, so the front end asks for them once the program uses such a name. */
-#if defined(__JET_DECLARE_INTEL_BUILTINS) && defined(cl_intel_subgroups)
+/* After `begin`, Clang knows an extension, and does not warn when a program enables it. */
+#define cl_khr_async_work_group_copy_fence 1
+#define cl_khr_extended_async_copies 1
+#pragma OPENCL EXTENSION cl_khr_async_work_group_copy_fence : begin
+#pragma OPENCL EXTENSION cl_khr_extended_async_copies : begin
+
+/* The rest takes milliseconds to parse, so the front end asks for it once the program uses such a name. */
+#ifdef __JET_DECLARE_LATE_BUILTINS
+
+#define __JET_COPY(result, name) result __attribute__((__overloadable__)) async_work_group_copy_##name
+#define __JET_COPIES(to, from)                                                                               \
+    __JET_COPY(event_t, 2D2D)(to void *, size_t, const from void *, size_t, size_t, size_t, size_t, size_t,  \
+                              size_t, event_t);                                                              \
+    __JET_COPY(event_t, 3D3D)(to void *, size_t, const from void *, size_t, size_t, size_t, size_t, size_t,  \
+                              size_t, size_t, size_t, size_t, event_t);
+
+__JET_COPIES(__local, __global)
+__JET_COPIES(__global, __local)
+__JET_COPY(void, fence)(cl_mem_fence_flags);
+
+#endif
+
+#if defined(__JET_DECLARE_LATE_BUILTINS) && defined(cl_intel_subgroups)
 
 #define __JET_FUNCTION(result, name) result __attribute__((__overloadable__)) intel_sub_group_##name
 

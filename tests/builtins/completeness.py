@@ -73,7 +73,7 @@ def symbols_needed(version: str, features: str, header: str) -> set[str]:
     clang = ["clang-22", "--target=spir64", f"-cl-std=CL{version}", "-Xclang", f"-cl-ext={features}"]
     clang += ["-w", "-ferror-limit=0", "-fno-caret-diagnostics", "-xcl", "-"]
     names = names_in_header([*clang, "-include", "opencl-c-base.h", "-include", header])
-    clang += ["-D__JET_DECLARE_INTEL_BUILTINS", "-include", header]
+    clang += ["-D__JET_DECLARE_LATE_BUILTINS", "-include", header]
     overloads = overloads_in_table(clang, names)
     unknown = names - {name for name, _ in overloads}
     if unknown:

@@ -67,8 +67,8 @@ struct compilation {
     struct jet_blob source;
     jet_include_reader *read_include;
     struct jet_bytes log;
-    bool declares_intel_builtins;
-    bool lacks_intel_builtins;
+    bool declares_late_builtins;
+    bool lacks_late_builtins;
     bool plain_functions_hide_builtins;
     bool has_plain_overload;
 };
@@ -94,13 +94,19 @@ static void write_log(void *user, const char *text, size_t size)
     jet_bytes_append(&((struct compilation *)user)->log, text, size);
 }
 
+/* See builtins/extensions.h. */
+static bool is_declared_late(const char *name)
+{
+    static const char intel[] = "intel_sub_group_", copy[] = "async_work_group_copy_";
+    return strncmp(name, intel, strlen(intel)) == 0 || strncmp(name, copy, strlen(copy)) == 0;
+}
+
 static bool admit_name(void *user, const char *name)
 {
-    static const char prefix[] = "intel_sub_group_";
     struct compilation *compilation = user;
-    if (compilation->declares_intel_builtins || strncmp(name, prefix, strlen(prefix)) != 0)
+    if (compilation->declares_late_builtins || !is_declared_late(name))
         return true;
-    compilation->lacks_intel_builtins = true;
+    compilation->lacks_late_builtins = true;
     return false;
 }
 
@@ -140,8 +146,8 @@ static void list_arguments(const struct compilation *compilation, const struct j
                  options->flags & JET_OPTION_UNSAFE_MATH ? "-ffp-contract=fast" : "-ffp-contract=on");
 
     const struct jet_bytes *given = &options->clang_arguments;
-    if (compilation->declares_intel_builtins)
-        add_argument(arguments, "-D__JET_DECLARE_INTEL_BUILTINS");
+    if (compilation->declares_late_builtins)
+        add_argument(arguments, "-D__JET_DECLARE_LATE_BUILTINS");
     for (size_t at = 0; at < given->size; at += strlen(given->data + at) + 1)
         add_argument(arguments, given->data + at);
     add_argument(arguments, "-I.");
@@ -193,8 +199,8 @@ static LLVMModuleRef compile(LLVMContextRef context, struct compilation *compila
 {
     LLVMModuleRef module = run_clang(context, compilation, options);
     /* Their declarations take milliseconds to parse, so Clang starts over with them at the first use. */
-    if (compilation->lacks_intel_builtins) {
-        compilation->declares_intel_builtins = true;
+    if (compilation->lacks_late_builtins) {
+        compilation->declares_late_builtins = true;
         module = run_clang(context, compilation, options);
     }
     if (module || !compilation->has_plain_overload)

@@ -111,6 +111,22 @@ TEST(a_strided_copy_of_threes_moves_fours)
     EXPECT_BUFFER(run_on_counting(source, "", 5, 5), int, 4, 5, 6, 7, 0, 0, 0, 0, 16, 17, 18, 19, 0);
 }
 
+/* A box of 2 x 2 x 2 pairs comes in, and its second plane goes out, with no wait between. */
+TEST_LOOP(copies_boxes_in_the_order_of_a_fence, 3)
+{
+    static const char *const options[] = {"-Werror", "-Werror -cl-std=CL3.0", "-Werror -cl-std=CLC++2021"};
+    const char *source = "#pragma OPENCL EXTENSION cl_khr_extended_async_copies : enable\n" SOURCE(
+        kernel void k(global int *in, global int *out) {
+            local int2 box[1 + 2 * 7];
+            event_t event = async_work_group_copy_3D3D(box, 1, in, 2, sizeof *box, 2, 2, 2, 5, 20, 3, 7, 0);
+            async_work_group_copy_fence(CLK_LOCAL_MEM_FENCE);
+            event = async_work_group_copy_2D2D(out, 1, box, 1 + 7, sizeof *box, 2, 2, 3, 4, event);
+            wait_group_events(cl_khr_extended_async_copies * cl_khr_async_work_group_copy_fence, &event);
+        });
+    EXPECT_BUFFER(run_on_counting(source, options[iteration], 19, 19), int, 0, 0, 44, 45, 46, 47, 0, 0, 0, 0,
+                  54, 55, 56, 57, 0);
+}
+
 TEST(a_generic_pointer_knows_its_address_space)
 {
     const char *source = SOURCE(kernel void k(global int *in, global int *out) {

@@ -83,6 +83,15 @@ kernel void async_copy_leaves_buffer(global int *a, local int *scratch)
     wait_group_events(1, &copied);
 }
 
+kernel void row_of_a_copy_overflows_local(global int *a, global const int *b, local int *scratch)
+{
+    event_t copied = async_work_group_copy_2D2D(scratch, BAD, b, 0, sizeof(int), 8, 4, 16, 8, 0);
+    //! error: write out of bounds
+    //> * writes 32 bytes at offset 100 of argument 'scratch', local memory of 128 bytes
+    wait_group_events(1, &copied);
+    a[get_global_id(0)] = scratch[1];
+}
+
 kernel void image_row(write_only image2d_t picture)
 {
     int i = get_global_id(0);
