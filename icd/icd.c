@@ -26,8 +26,12 @@ static cl_mem unsupported_creation(void)
 }
 
 #define SLOT(name) (offsetof(cl_icd_dispatch, name) / sizeof(entry_point))
-#define DISPATCH(name, function) [SLOT(name)] = (entry_point)jet_api_##function,
-#define DISPATCH_LOGGED(name, function) [SLOT(name)] = (entry_point)logged_##name,
+/* No loader calls through these two slots. A tag in them tells a new one to find functions by their names. */
+#define IS_TAGGED(name) (SLOT(name) == SLOT(clGetPlatformIDs) || SLOT(name) == SLOT(clUnloadCompiler))
+#define FILL(name, function)                                                                                 \
+    [SLOT(name)] = IS_TAGGED(name) ? (entry_point)CL_ICD2_TAG_KHR : (entry_point)(function),
+#define DISPATCH(name, function) FILL(name, jet_api_##function)
+#define DISPATCH_LOGGED(name, function) FILL(name, logged_##name)
 #define EXTENSION_FUNCTIONS(X) JET_EXTENSION_FUNCTIONS(X) JET_OWN_FUNCTIONS(X) JET_COMMAND_BUFFER_FUNCTIONS(X)
 
 JET_ENTRY_POINTS(JET_DEFINE_LOGGED)
@@ -103,6 +107,7 @@ cl_int jet_api_get_platform_ids(cl_uint capacity, cl_platform_id *platforms, cl_
     return CL_SUCCESS;
 }
 
+#define TAGGED_FUNCTIONS(X) X(clGetPlatformIDs, get_platform_ids) X(clUnloadCompiler, unload_compiler)
 #define NAME_AND_SLOT(name, function) {#name, SLOT(name)},
 #define NAME_AND_FUNCTION(name, function)                                                                    \
     {#name, (entry_point)jet_api_##function, (entry_point)logged_##name},
@@ -119,7 +124,7 @@ void *jet_api_get_extension_function_address(const char *name)
         const char *name;
         entry_point function;
         entry_point logged;
-    } extension_functions[] = {EXTENSION_FUNCTIONS(NAME_AND_FUNCTION)};
+    } extension_functions[] = {EXTENSION_FUNCTIONS(NAME_AND_FUNCTION) TAGGED_FUNCTIONS(NAME_AND_FUNCTION)};
 
     for (size_t i = 0; name && i < JET_COUNT(extension_functions); i++)
         if (strcmp(extension_functions[i].name, name) == 0)

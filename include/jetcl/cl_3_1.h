@@ -67,6 +67,15 @@ extern CL_API_ENTRY clSetKernelArgDevicePointerEXT_t clSetKernelArgDevicePointer
 #define CL_MEM_IMMUTABLE_EXT (1 << 6)
 #endif
 
+/* cl_khr_icd 2.0 */
+#ifndef CL_ICD2_TAG_KHR
+#define CL_ICD2_TAG_KHR ((intptr_t)0x4F50454E434C3331)
+extern CL_API_ENTRY void *CL_API_CALL clIcdGetFunctionAddressForPlatformKHR(cl_platform_id platform,
+                                                                            const char *func_name);
+extern CL_API_ENTRY cl_int CL_API_CALL clIcdSetPlatformDispatchDataKHR(cl_platform_id platform,
+                                                                       void *dispatch_data);
+#endif
+
 /* cl_khr_semaphore */
 #ifndef CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR
 #define CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR 0x2053

@@ -86,7 +86,7 @@
     API(cl_jetcl_tools, 1, 1, 0)                                                                             \
     API(cl_khr_create_command_queue, 1, 0, 0)                                                                \
     API(cl_khr_device_uuid, 1, 0, 0)                                                                         \
-    API(cl_khr_icd, 1, 0, 0)                                                                                 \
+    API(cl_khr_icd, 2, 0, 0)                                                                                 \
     API(cl_khr_image2d_from_buffer, 1, 0, 0)                                                                 \
     API(cl_khr_semaphore, 1, 0, 0)                                                                           \
     API(cl_khr_suggested_local_work_size, 1, 0, 0)                                                           \

@@ -36,6 +36,8 @@
     X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer)                                         \
     X(clSetKernelArgMemPointerINTEL, set_kernel_arg_svm_pointer)                                             \
     X(clSharedMemAllocINTEL, shared_mem_alloc)                                                               \
+    X(clIcdGetFunctionAddressForPlatformKHR, get_extension_function_address_for_platform)                    \
+    X(clIcdSetPlatformDispatchDataKHR, set_platform_dispatch_data)                                           \
     X(clIcdGetPlatformIDsKHR, get_platform_ids)
 
 // NOLINTNEXTLINE(readability-redundant-declaration): some share the function of an entry point

@@ -37,6 +37,15 @@ cl_int jet_api_get_platform_info(cl_platform_id platform, cl_platform_info param
     }
 }
 
+/* A loader calls this before it makes any object, and each later one copies the data from its owner. */
+cl_int jet_api_set_platform_dispatch_data(cl_platform_id platform, void *data)
+{
+    if (!jet_object_is(platform, JET_PLATFORM))
+        return CL_INVALID_PLATFORM;
+    platform->base.dispatch_data = platform->device->base.dispatch_data = data;
+    return CL_SUCCESS;
+}
+
 cl_int jet_api_get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
                               cl_device_id *devices, cl_uint *count)
 {

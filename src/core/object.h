@@ -31,7 +31,10 @@ enum jet_object_kind {
 };
 
 struct jet_object {
-    const void *dispatch; /* first, where the ICD loader looks for it */
+    /* These come first, where the ICD loader looks for them. The second is its own, and old loaders have
+     * none. */
+    const void *dispatch;
+    void *dispatch_data;
     enum jet_object_kind kind;
     /* Counts the application's references and those of other objects. */
     atomic_uint references;
@@ -41,6 +44,7 @@ struct jet_object {
 static inline void jet_object_init(struct jet_object *object, enum jet_object_kind kind, const void *owner)
 {
     object->dispatch = ((const struct jet_object *)owner)->dispatch;
+    object->dispatch_data = ((const struct jet_object *)owner)->dispatch_data;
     object->kind = kind;
     atomic_init(&object->references, 1);
     JET_IF_CHECKING(jet_note_created(object));

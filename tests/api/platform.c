@@ -46,6 +46,33 @@ TEST(finds_functions_by_name)
     ck_assert_ptr_null(clGetExtensionFunctionAddressForPlatform(fixture.platform, "clNoSuchFunction"));
 }
 
+#define BY_NAME(name) ((__typeof__(&(name)))find(fixture.platform, #name))
+
+/* This plays a loader of cl_khr_icd 2.0, beside the system's. */
+TEST(passes_a_loader_s_data_on_to_every_object)
+{
+    const cl_icd_dispatch *table = *(cl_icd_dispatch **)fixture.platform;
+    ck_assert_int_eq((intptr_t)table->clGetPlatformIDs, CL_ICD2_TAG_KHR);
+    ck_assert_int_eq((intptr_t)table->clUnloadCompiler, CL_ICD2_TAG_KHR);
+    EXPECT_OK(clUnloadCompiler());
+
+    void *(*find)(cl_platform_id, const char *) =
+        find_extension_function("clIcdGetFunctionAddressForPlatformKHR");
+    EXPECT_OK(BY_NAME(clUnloadCompiler)());
+    ck_assert_ptr_null(find(fixture.platform, "clNoSuchFunction"));
+    static int data;
+    EXPECT_OK(BY_NAME(clIcdSetPlatformDispatchDataKHR)(fixture.platform, &data));
+    cl_context context = CREATE(BY_NAME(clCreateContext), NULL, 1, &fixture.device, NULL, NULL);
+    cl_command_queue queue = CREATE(BY_NAME(clCreateCommandQueue), context, fixture.device, 0);
+    cl_event marker;
+    EXPECT_OK(BY_NAME(clEnqueueMarker)(queue, &marker));
+    void *objects[] = {fixture.platform, fixture.device,
+                       context,          queue,
+                       marker,           CREATE(BY_NAME(clCreateBuffer), context, 0, 4, NULL)};
+    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++)
+        ck_assert_ptr_eq(((void **)objects[i])[1], &data);
+}
+
 TEST(names_itself)
 {
     ck_assert_str_eq(QUERY_STRING(clGetPlatformInfo, fixture.platform, CL_PLATFORM_NAME), "JetCL");
