@@ -92,6 +92,7 @@
     API(cl_khr_suggested_local_work_size, 1, 0, 0)                                                           \
     SPIRV(cl_intel_devicelib_assert, 1, 0, 0)                                                                \
     SPIRV(cl_intel_spirv_subgroups, 1, 0, 0)                                                                 \
+    SPIRV(cl_khr_expect_assume, 1, 0, 0)                                                                     \
     SPIRV(cl_khr_il_program, 1, 0, 0)                                                                        \
     SPIRV(cl_khr_spirv_linkonce_odr, 1, 0, 0)                                                                \
     SPIRV(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)                                                  \

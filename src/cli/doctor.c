@@ -169,7 +169,7 @@ static void examine_translator(void)
         tell(WARNING, "SPIR-V", cure, "%s takes SPIR-V up to 1.3, so the platform is OpenCL 3.0",
              translator->path);
     else
-        tell(FINE, "SPIR-V", NULL, "%s takes SPIR-V up to 1.4", translator->path);
+        tell(FINE, "SPIR-V", NULL, "%s takes SPIR-V up to 1.6", translator->path);
 }
 
 static void examine_stacks(void)
@@ -177,7 +177,7 @@ static void examine_stacks(void)
     const char *obstacle = jet_cli_obstacle_to_sycl();
     if (obstacle)
         tell(WARNING, "SYCL", "unset it, and start the program with jetcl run", "%s", obstacle);
-    else if (jet_translator()->support != JET_SPIRV_UP_TO_1_4)
+    else if (jet_translator()->support != JET_SPIRV_UP_TO_1_6)
         tell(WARNING, "SYCL", "see SPIR-V above", "DPC++ writes SPIR-V 1.4");
     else
         tell(FINE, "SYCL", NULL, "with jetcl run; without it, DPC++ may take Intel's runtime in silence");

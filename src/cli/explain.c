@@ -88,7 +88,7 @@ static bool read_spirv(const char *path, struct jet_bytes *words)
     if (is_spirv && jet_translator()->support == JET_SPIRV_NONE)
         errx(JET_EXIT_FAILED, "SPIR-V needs Khronos's llvm-spirv, which is not installed");
     if (is_spirv &&
-        !jet_spirv_check(words, jet_translator()->support == JET_SPIRV_UP_TO_1_4 ? 4 : 3, &reason))
+        !jet_spirv_check(words, jet_translator()->support == JET_SPIRV_UP_TO_1_6 ? 6 : 3, &reason))
         errx(EXIT_FAILURE, "cannot take %s: %s", path, jet_bytes_text(&reason));
     return is_spirv;
 }

@@ -171,7 +171,7 @@ static cl_int translate(const struct jet_source *source, enum jet_message kind, 
     jet_write_blob(&request.contents, options.data, options.size);
     jet_write_blob(&request.contents, source->text, source->size);
     const struct jet_translator *translator = jet_translator();
-    jet_write_number(&request.contents, translator->support == JET_SPIRV_UP_TO_1_4);
+    jet_write_number(&request.contents, translator->support == JET_SPIRV_UP_TO_1_6);
     if (source->is_spirv) {
         jet_write_text(&request.contents, translator->path);
         jet_write_text(&request.contents, translator->identity);

@@ -15,7 +15,7 @@
 
 enum {
     OLDEST_RELEASE = 15,
-    FIRST_WITH_SPIRV_1_4 = 19,
+    FIRST_WITH_SPIRV_1_6 = 19,
     /* That of our own LLVM, which cannot read later bitcode. */
     NEWEST_RELEASE = 22,
 };
@@ -29,7 +29,7 @@ static bool take(long release)
 {
     if (path[0] != '/' || access(path, X_OK) != 0 || !jet_file_identify(path, identity))
         return false;
-    translator.support = release >= FIRST_WITH_SPIRV_1_4 ? JET_SPIRV_UP_TO_1_4 : JET_SPIRV_UP_TO_1_3;
+    translator.support = release >= FIRST_WITH_SPIRV_1_6 ? JET_SPIRV_UP_TO_1_6 : JET_SPIRV_UP_TO_1_3;
     return true;
 }
 

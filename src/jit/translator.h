@@ -4,7 +4,7 @@
 enum jet_spirv_support {
     JET_SPIRV_NONE,
     JET_SPIRV_UP_TO_1_3,
-    JET_SPIRV_UP_TO_1_4, /* what OpenCL 3.1 requires */
+    JET_SPIRV_UP_TO_1_6, /* OpenCL 3.1 requires 1.4 */
 };
 
 struct jet_translator {

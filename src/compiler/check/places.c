@@ -169,6 +169,9 @@ static void mark_builtin(struct marker *m, LLVMValueRef call)
 static void mark_call(struct marker *m, LLVMValueRef call)
 {
     LLVMValueRef callee = jet_callee(call);
+    /* A false assumption would take away the check that shows its harm. */
+    if (jet_calls_intrinsic(call, "llvm.assume"))
+        LLVMSetOperand(call, 0, jet_constant(m->ir->i1, 1));
     if (LLVMIsDeclaration(callee)) {
         if (!LLVMGetIntrinsicID(callee) || LLVMIsAMemIntrinsic(call))
             mark_builtin(m, call);

@@ -36,6 +36,19 @@ static bool rewrite_host_access(struct jet_rewriter *rewriter, const uint32_t *d
     return true;
 }
 
+/* The translator takes this hint for an operand that needs mipmaps. `place` is that of the mask of operands.
+ */
+static bool drop_nontemporal(struct jet_rewriter *rewriter, const uint32_t *instruction, uint32_t place)
+{
+    if (jet_spirv_length(instruction) <= place || !(instruction[place] & SpvImageOperandsNontemporalMask))
+        return false;
+    if (instruction[place] == SpvImageOperandsNontemporalMask)
+        jet_spirv_emit(&rewriter->functions, jet_spirv_opcode(instruction), &instruction[1], place - 1);
+    else
+        jet_spirv_copy(&rewriter->functions, instruction)[place] &= ~SpvImageOperandsNontemporalMask;
+    return true;
+}
+
 static bool is_left_out(const struct jet_rewriter *rewriter, uint32_t id)
 {
     return jet_spirv_is_stubbed(rewriter->choice, jet_spirv_find(rewriter->survey, id)->body);
@@ -62,6 +75,11 @@ bool jet_spirv_rewrite_annotation(struct jet_rewriter *rewriter, const uint32_t 
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
         return instruction[3] == SpvDecorationUserSemantic;
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageRead:
+        return drop_nontemporal(rewriter, instruction, 5);
+    case SpvOpImageWrite:
+        return drop_nontemporal(rewriter, instruction, 4);
     default:
         return false;
     }

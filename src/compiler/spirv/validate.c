@@ -22,7 +22,7 @@ bool jet_spirv_is_valid(struct jet_blob spirv, struct jet_bytes *log)
         abort();
 
     /* Its rules for OpenCL end at SPIR-V 1.2, and refuse every extension. */
-    spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
+    spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
     bool valid = spvValidateBinary(tools, (const uint32_t *)words.data, words.size / sizeof(uint32_t),
                                    &diagnostic) == SPV_SUCCESS;
@@ -63,7 +63,7 @@ static bool is_damaged(struct jet_blob spirv, struct jet_bytes *log)
     struct scan scan = {0};
     bool damaged = !jet_spirv_survey(spirv, &scan.survey, log);
     if (!damaged) {
-        spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
+        spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
         spv_diagnostic diagnostic = NULL;
         spv_result_t result =
             spvBinaryParse(tools, &scan, (const uint32_t *)scan.survey.words.data,

@@ -83,13 +83,15 @@ static const cl_uint spirv_capabilities[] = {
     SpvCapabilitySubgroupDispatch,
     SpvCapabilitySubgroupImageBlockIOINTEL,
     SpvCapabilitySubgroupShuffleINTEL,
+    SpvCapabilityUniformDecoration,
     SpvCapabilityVector16,
 };
 
 static const cl_name_version spirv_versions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
     {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
-    {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 5, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 6, 0), "SPIR-V"},
 };
 
 #define WHOLE(array) {(const void *)(array), sizeof(array)}
@@ -114,7 +116,8 @@ const struct jet_device_support *jet_cpu_support(void)
                             .language_features = WHOLE(language_features),
                             .spirv_version_names = ""},
         [JET_SPIRV_UP_TO_1_3] = UP_TO_SPIRV(3, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3"),
-        [JET_SPIRV_UP_TO_1_4] = UP_TO_SPIRV(4, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4"),
+        [JET_SPIRV_UP_TO_1_6] =
+            UP_TO_SPIRV(6, "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6"),
     };
     return &by_translator[jet_translator()->support];
 }

@@ -74,6 +74,8 @@ static const struct {
     {"%t$ = OpReadClockKHR %ulong %2\n %u$ = OpReadClockKHR %uint2 %2\n %v$ = OpBitcast %ulong %u$\n"
      "%w$ = OpULessThanEqual %bool %t$ %v$\n %r$ = OpSelect %uint %w$ %1 %0",
      1, NULL},
+    {"%t$ = OpULessThan %bool %b %a\n OpAssumeTrueKHR %t$\n %r$ = OpExpectKHR %uint %b %1", 3, NULL},
+    {"%t$ = OpExpectKHR %uint2 %ab %ba\n %r$ = OpCompositeExtract %uint %t$ 0", -7, NULL},
     {"%t$ = OpSampledImage %sampled %image %sampler\n %u$ = OpImage %image2d %t$\n"
      "%v$ = OpImageQuerySizeLod %uint2 %u$ %0\n %r$ = OpCompositeExtract %uint %v$ 1",
      9, NULL},
@@ -84,7 +86,8 @@ static const char head[] = CAPABILITIES
     "OpCapability ImageBasic\n OpCapability LiteralSampler\n OpCapability BitInstructions\n"
     "OpCapability DotProduct\n OpCapability DotProductInput4x8Bit\n OpCapability "
     "DotProductInput4x8BitPacked\n"
-    "OpCapability ShaderClockKHR\n OpExtension \"SPV_KHR_shader_clock\"\n"
+    "OpCapability ExpectAssumeKHR\n OpCapability ShaderClockKHR\n OpExtension \"SPV_KHR_expect_assume\"\n"
+    "OpExtension \"SPV_KHR_shader_clock\"\n"
     "OpExtension \"SPV_KHR_bit_instructions\"\n OpExtension \"SPV_KHR_integer_dot_product\"\n"
     "OpExtension \"SPV_KHR_no_integer_wrap_decoration\"\n"
     "%std = OpExtInstImport \"OpenCL.std\"\n" MEMORY_MODEL

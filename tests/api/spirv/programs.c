@@ -72,7 +72,9 @@ TEST(refuses_bad_modules_with_a_reason)
     expect_refusal((struct jet_bytes){.data = good.data, .size = good.size - 1}, "multiple of 4");
     expect_refusal((struct jet_bytes){.data = good.data, .size = good.size - 12}, "cut short");
     expect_refusal((struct jet_bytes){.data = good.data, .size = good.size - 4}, "OpFunctionEnd");
-    expect_refusal(assemble(STORING_SEVEN, "1.5"), "SPIR-V 1.5");
+    struct jet_bytes future = assemble(STORING_SEVEN, "1.0");
+    future.data[5] = 7; /* the minor version */
+    expect_refusal(future, "SPIR-V 1.7");
     expect_refusal(assemble(CAPABILITIES "OpMemoryModel Physical32 OpenCL", "1.0"), "Physical64");
     expect_refusal(assemble(STORING_MODULE("", "", "", "%result = OpIAdd %uint %out %out"), "1.0"), "IAdd");
 }

@@ -108,3 +108,14 @@ kernel void generic_pointer(global int *a)
     //> * local id 31 * at offset 128 of 'tile', a local variable of 128 bytes
 }
 #endif
+
+kernel void assumes_that_an_index_fits(global int *a, global const int *b)
+{
+    local int tile[32];
+    tile[get_local_id(0)] = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint i = b[get_local_id(0)] + BAD;
+    __builtin_assume(i < 32);
+    a[get_global_id(0)] = tile[i];
+    //! error: read out of bounds
+}
