@@ -24,7 +24,7 @@ static const char unrolling_passes[] =
 static const char scalar_passes[] = "early-cse<memssa>," COMBINE ",simplifycfg,dse,adce";
 static const char region_passes[] =
     "early-cse," COMBINE ",simplifycfg,loop-mssa(licm<allowspeculation>),adce";
-static const char entry_passes[] = "lower-expect,sroa,early-cse,simplifycfg,adce," COMBINE
+static const char entry_passes[] = "lower-expect,sroa<preserve-cfg>,early-cse,simplifycfg,adce," COMBINE
                                    ",loop-mssa(licm<allowspeculation>),loop(indvars,loop-deletion),early-cse,"
                                    "simplifycfg,sink";
 
