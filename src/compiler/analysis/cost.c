@@ -10,6 +10,7 @@
 #include "compiler/ir/kept.h"
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const struct jet_costs *costs(const struct jet_shapes *shapes)
 {
@@ -272,8 +273,12 @@ static void count_work(const struct jet_shapes *shapes, LLVMValueRef instruction
         is_locked(instruction) && jet_plan_access(shapes, instruction).kind != JET_ACCESS_SERIAL;
     if (jet_is_plain_access(instruction)) {
         hot->goes_apart |= jet_is_lane_by_lane(shapes, instruction);
-        hot->streams += jet_space_of(jet_accessed_pointer(instruction)) == JET_PORTABLE_GLOBAL &&
-                        jet_plan_access(shapes, instruction).kind == JET_ACCESS_DENSE;
+        struct jet_access_plan plan = jet_plan_access(shapes, instruction);
+        if (jet_space_of(jet_accessed_pointer(instruction)) == JET_PORTABLE_GLOBAL &&
+            plan.kind == JET_ACCESS_DENSE) {
+            hot->streams++;
+            hot->run = (unsigned)jet_max(hot->run, (size_t)llabs(plan.stride) * shapes->bundle.lanes);
+        }
     }
     if (LLVMIsALoadInst(instruction)) {
         struct jet_shape address = jet_shape_of(shapes, LLVMGetOperand(instruction, 0));
@@ -326,6 +331,8 @@ static struct jet_hot_spot describe_hot_spot(const struct jet_shapes *shapes, in
             }
         }
     }
+    if (header == JET_NO_BLOCK || is_ragged(shapes, header))
+        hot.run = 0;
     hot.pressure = peak_registers(shapes->ir, timings, instructions.count) + hot.diverges;
     return hot;
 }

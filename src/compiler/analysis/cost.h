@@ -12,6 +12,7 @@ struct jet_hot_spot {
     unsigned size;      /* instructions that parts do not share */
     unsigned pressure;  /* registers in use at once */
     unsigned streams;   /* its accesses of whole vectors in global memory */
+    unsigned run;       /* the most bytes that one of those takes; 0 unless it is a loop that ids alone end */
     bool diverges;
     bool goes_apart;         /* it gathers or scatters */
     bool chases;             /* what it gathers decides where it gathers next */

@@ -92,6 +92,7 @@ struct jet_found {
         unsigned lanes;
         double gain;
     } lane_options[3];
+    bool chases; /* see struct jet_hot_spot */
     /* find-escapes */
     bool pointers_escape; /* memory may be reached other than through the parameter that points to it */
 };

@@ -10,8 +10,8 @@ static const struct {
     const char *prefix;
     const char *changes;
 } families[] = {
-    {"znver5", ""},
-    {"znver", "gather_instruction=1.1"},
+    {"znver5", "gather_instruction=1.1"},
+    {"znver", "gather_instruction=1.3"},
     {"", ""},
 };
 

@@ -32,6 +32,8 @@
     X(private_choice, 2)                                                                                     \
     /* From 1 up, lanes that lie apart load one by one at first. */                                          \
     X(gather_instruction, 0.9)                                                                               \
+    /* That cost counts at this share where gathers follow each other in a chain. */                         \
+    X(chained_gather_share, 0.85)                                                                            \
     /* These four are per lane. */                                                                           \
     X(strided, 0.75)                                                                                         \
     X(gather, 1.25)                                                                                          \
@@ -68,6 +70,8 @@
     X(thin_chain, 1)                                                                                         \
     /* With so many streams the prefetchers lose track, so each has to take several cache lines at once. */  \
     X(many_streams, 48)                                                                                      \
+    /* The bytes that a loop should take from a stream before it jumps on. */                                \
+    X(least_run, 256)                                                                                        \
     X(latency_margin, 1.2)                                                                                   \
     /* A core overlaps the turns of a loop, or successive bundles, of up to about this size. */              \
     X(overlapped_size, 48)                                                                                   \

@@ -188,6 +188,7 @@ static void choose_lanes_by_cost(struct jet_kernel *kernel)
             explain_gain(kernel, &shapes, gain);
         }
     }
+    kernel->found.chases = best.hot.chases;
     bool pays = kernel->asked.forced_width || best_gain > jet_costs(kernel)->least_gain;
     if (pays && !kernel->asked.forced_width && best.apart > jet_costs(kernel)->most_apart_accesses) {
         jet_explain_lanes(kernel, "with lanes, %u scattered accesses would take long to compile", best.apart);
@@ -232,6 +233,13 @@ static void choose_lanes(struct jet_kernel *kernel)
     }
 }
 
+static enum jet_gathering choose_gathering(const struct jet_kernel *kernel)
+{
+    const struct jet_costs *costs = jet_costs(kernel);
+    double cost = costs->gather_instruction * (kernel->found.chases ? costs->chained_gather_share : 1);
+    return kernel->ir->target->unit.has_gather && cost < 1 ? JET_GATHER_BY_INSTRUCTION : JET_GATHER_BY_LOADS;
+}
+
 /* 0 where groups do not follow each other in short rows. */
 static enum jet_prefetching choose_prefetching(const struct jet_kernel *kernel)
 {
@@ -251,8 +259,5 @@ void jet_choose_lanes(struct jet_kernel *kernel)
     plan->lanes = (uint8_t)kernel->traits.lanes;
     plan->dimension = (uint8_t)kernel->traits.lane_dimension;
     plan->prefetching = (uint8_t)choose_prefetching(kernel);
-    plan->gathering = kernel->asked.plan.gathering
-                          ?: (kernel->ir->target->unit.has_gather && jet_costs(kernel)->gather_instruction < 1
-                                  ? JET_GATHER_BY_INSTRUCTION
-                                  : JET_GATHER_BY_LOADS);
+    plan->gathering = kernel->asked.plan.gathering ?: (uint8_t)choose_gathering(kernel);
 }

@@ -57,6 +57,14 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
     bool is_thin = waiting > costs->thin_chain * hot->work;
     if (hot->diverges && !is_thin)
         room = jet_min(room, (size_t)costs->divergent_parts);
+    /* Each turn of a loop that steps by the size of a group or range is far from the last. */
+    if (hot->run && hot->size <= costs->overlapped_size) {
+        size_t for_run =
+            jet_min(jet_max((size_t)costs->least_run / hot->run, 2), hot->goes_apart ? 2 : JET_MAX_PARTS / 2);
+        wanted = jet_max(wanted, for_run);
+        room =
+            jet_max(room, jet_min(for_run, kernel->ir->target->unit.registers / jet_max(hot->pressure, 1)));
+    }
     /* All three wait for memory, next to which spills are cheap. */
     bool has_many_streams = hot->streams >= costs->many_streams && !estimate->has_loops;
     if (hot->chases || hot->combines_updates || has_many_streams)

@@ -118,40 +118,30 @@ static void emit_gather_or_scatter(const struct jet_access *a, unsigned part, LL
     }
 }
 
-/* The aligned word that each lane's byte lies in, which is in no other page. `within` gets its place there.
+/*
+ * Takes up to four bytes at a time, as part of a word. That starts with them in the first half of an aligned
+ * 8 bytes, and ends with them in the second, so it lies in no other page.
  */
-static LLVMValueRef gather_words_around(const struct jet_access *a, unsigned part, LLVMValueRef offsets,
-                                        LLVMValueRef *within)
-{
-    struct jet_widener *w = a->w;
-    LLVMTypeRef words = LLVMTypeOf(offsets);
-    LLVMValueRef start =
-        LLVMBuildPtrToInt(w->builder, jet_scalar(w, a->plan.small_object, part), w->ir->i32, "");
-    *within = LLVMBuildAdd(w->builder, offsets, jet_build_splat(w->ir, start, w->lanes), "");
-    *within = LLVMBuildAnd(w->builder, *within, jet_constant(words, 3), "");
-    LLVMValueRef pointers = jet_address_at(a, part, LLVMBuildSub(w->builder, offsets, *within, ""), true);
-    return jet_build_intrinsic(w->ir, "llvm.masked.gather", words,
-                               (LLVMValueRef[]){pointers, a->mask[part], LLVMConstNull(words)}, 3);
-}
-
-/* Takes up to four bytes at a time, from the words around the first and the last of them. */
 static void emit_narrow_gather(const struct jet_access *a, unsigned part, LLVMValueRef *results)
 {
     struct jet_widener *w = a->w;
+    LLVMBuilderRef builder = w->builder;
     LLVMValueRef offsets = jet_narrow_offsets(a, a->pointer, part);
     LLVMTypeRef words = LLVMTypeOf(offsets);
+    LLVMValueRef start =
+        LLVMBuildPtrToInt(builder, jet_scalar(w, a->plan.small_object, part), w->ir->i32, "");
     for (unsigned k = 0; k < a->components;) {
         unsigned count = (unsigned)jet_min(4 / a->element_size, a->components - k);
-        unsigned first = k * a->element_size;
-        unsigned last = first + count * a->element_size - 1;
-        LLVMValueRef within;
-        LLVMValueRef high = LLVMConstNull(words);
-        if (last > first)
-            high = gather_words_around(a, part, jet_build_step(w->ir, offsets, last), &within);
-        LLVMValueRef low = gather_words_around(a, part, jet_build_step(w->ir, offsets, first), &within);
-        LLVMValueRef shift = LLVMBuildShl(w->builder, within, jet_constant(words, 3), "");
+        LLVMValueRef first = jet_build_step(w->ir, offsets, (int64_t)k * a->element_size);
+        LLVMValueRef half = LLVMBuildAdd(builder, first, jet_build_splat(w->ir, start, w->lanes), "");
+        half = LLVMBuildAnd(builder, half, jet_constant(words, 4), "");
+        LLVMValueRef back = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, half, ""), LLVMConstNull(words),
+                                            jet_constant(words, 4 - count * a->element_size), "");
+        LLVMValueRef pointers = jet_address_at(a, part, LLVMBuildSub(builder, first, back, ""), true);
         LLVMValueRef found =
-            jet_build_intrinsic(w->ir, "llvm.fshr", words, (LLVMValueRef[]){high, low, shift}, 3);
+            jet_build_intrinsic(w->ir, "llvm.masked.gather", words,
+                                (LLVMValueRef[]){pointers, a->mask[part], LLVMConstNull(words)}, 3);
+        found = LLVMBuildLShr(builder, found, LLVMBuildShl(builder, back, jet_constant(words, 3), ""), "");
         for (unsigned i = 0; i < count; i++)
             results[k++] = jet_unpack_component(w, found, a->element, i);
     }
