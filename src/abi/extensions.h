@@ -39,6 +39,7 @@
     LANGUAGE(cl_khr_subgroup_rotate, 1, 0, 0)                                                                \
     LANGUAGE(cl_khr_subgroup_shuffle, 1, 0, 0)                                                               \
     LANGUAGE(cl_khr_subgroup_shuffle_relative, 1, 0, 0)                                                      \
+    LANGUAGE(cl_khr_subgroups, 1, 0, 0)                                                                      \
     FEATURE(__opencl_c_3d_image_writes, 3, 0, 0)                                                             \
     FEATURE(__opencl_c_atomic_order_acq_rel, 3, 0, 0)                                                        \
     FEATURE(__opencl_c_atomic_order_seq_cst, 3, 0, 0)                                                        \

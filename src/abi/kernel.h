@@ -28,6 +28,7 @@ enum jet_tier {
 struct jet_kernel_traits {
     uint64_t events;             /* a cl_hardware_event_set_jetcl */
     uint64_t private_size;       /* bytes per slot */
+    uint32_t frame_size;         /* and further ones at the end of private memory, for work-items that wait */
     uint32_t local_size;         /* bytes that come before the local arguments */
     uint32_t alignment;          /* that local and private memory need; a power of two */
     uint32_t bounded_cost;       /* instructions per work-item at most; 0 if there is no bound */

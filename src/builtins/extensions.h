@@ -14,6 +14,7 @@
 /* In OpenCL C 1.2, it is this extension that brings the sub-groups. */
 #ifdef cl_intel_subgroups
 #define cl_intel_required_subgroup_size 1
+#define cl_khr_subgroups 1
 #define cl_khr_subgroup_ballot 1
 #define cl_khr_subgroup_clustered_reduce 1
 #define cl_khr_subgroup_extended_types 1

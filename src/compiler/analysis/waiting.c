@@ -132,3 +132,22 @@ bool jet_may_wait(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueRef i
     return !(is_addition(instruction) || jet_is_claim(instruction)) ||
            jet_decides_loop(ir, flow, instruction);
 }
+
+struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function)
+{
+    struct jet_flow flow = {0};
+    struct jet_values waits = {0};
+    JET_EACH_BLOCK (own, function) {
+        JET_EACH_INSTRUCTION (access, own) {
+            if (!jet_watches_memory(access))
+                continue;
+            if (!flow.blocks)
+                jet_flow_init(ir, &flow, function);
+            const struct jet_block *block = jet_flow_block_of(&flow, access);
+            if (block && block->depth > 0 && jet_decides_loop(ir, &flow, access) &&
+                !jet_flow_has_barrier(&flow, block->loop, flow.blocks[block->loop].latch))
+                jet_values_add(ir, &waits, access);
+        }
+    }
+    return waits;
+}

@@ -65,6 +65,11 @@ static bool shows_variables(const struct jet_kernel *kernel)
     return kernel->debug.keeps_variables;
 }
 
+static bool may_wait(const struct jet_kernel *kernel)
+{
+    return kernel->found.waits;
+}
+
 static bool has_lanes(const struct jet_kernel *kernel)
 {
     return kernel->traits.lanes > 1;
@@ -220,6 +225,7 @@ const struct jet_pass jet_passes[] = {
     {"optimize", "loop-arguments", ON_KERNEL(jet_find_loop_arguments), .runs_if = optimizes},
     {"optimize", "sum-remaining-events", ON_KERNEL(jet_sum_body_events), .runs_if = optimizes},
 
+    {"lay-out", "find-waiting", ON_KERNEL(jet_find_waiting)},
     {"lay-out", "choose-lanes", ON_KERNEL(jet_choose_lanes)},
     {"lay-out", "local-planes", ON_KERNEL(jet_make_local_planes), .runs_if = optimizes_lanes},
     {"lay-out", "small-arrays", ON_KERNEL(jet_promote_small_arrays), .runs_if = optimizes_lanes},
@@ -232,11 +238,13 @@ const struct jet_pass jet_passes[] = {
 
     {"split", "split-at-barriers", ON_KERNEL(split_at_barriers)},
     {"split", "simplify-regions", ON_KERNEL(simplify_regions), .runs_if = optimizes},
+    {"split", "find-waiting-regions", ON_KERNEL(jet_find_waiting_regions), .runs_if = may_wait},
 
     {"vectorize", "choose-parts", ON_KERNEL(jet_choose_parts)},
     {"vectorize", "list-alternatives", ON_KERNEL(jet_list_alternatives)},
     {"vectorize", "widen-regions", ON_KERNEL(jet_widen_regions)},
 
+    {"loops", "take-turns", ON_KERNEL(jet_let_waiters_take_turns), .runs_if = may_wait},
     {"loops", "work-item-loops", ON_KERNEL(make_loops)},
     {"loops", "unlock-local-atomics", ON_DRIVERS(jet_unlock_local_atomics)},
 

@@ -39,6 +39,7 @@ struct jet_region {
     unsigned successor_count;
     unsigned *successors; /* 0 stands for the end of the kernel */
     jet_events events;    /* of the copy that most work-items run */
+    bool waits;           /* see lower/turns.c */
     /* See workgroup/parting.c. */
     bool is_parting;
     unsigned scattered_copy_of;   /* 0 unless it is one */
@@ -87,6 +88,8 @@ struct jet_found {
     bool may_part; /* it is checked, but not for barriers that only some work-items reach */
     /* sum-events */
     jet_events *argument_events;
+    /* find-waiting */
+    bool waits; /* a work-item may wait for another of its group */
     /* choose-lanes, unless they were given: for each dimension, what they would be and gain by estimate */
     struct jet_lane_option {
         unsigned lanes;

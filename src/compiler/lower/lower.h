@@ -3,6 +3,7 @@
 
 #include "compiler/kernel/kernel.h"
 
+void jet_let_waiters_take_turns(struct jet_kernel *kernel);
 /* work_item_loops.c: returns the entry point. */
 LLVMValueRef jet_build_entry(struct jet_kernel *kernel);
 

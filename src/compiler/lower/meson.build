@@ -7,6 +7,7 @@ compiler_sources += files(
   'promote_half.c',
   'relax_memory.c',
   'sleef.c',
+  'turns.c',
   'widen_masks.c',
   'work_item_loops.c',
 )

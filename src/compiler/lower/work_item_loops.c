@@ -14,7 +14,7 @@
 #include "support/arith.h"
 #include "support/storage.h"
 
-#include "compiler/lower/lower.h"
+#include "compiler/lower/turns.h"
 #include <stddef.h>
 
 enum {
@@ -33,6 +33,7 @@ struct driver {
     LLVMValueRef private_memory;
     LLVMValueRef state;
     LLVMValueRef rooms; /* see parting.c */
+    struct jet_turns turns;
     LLVMValueRef along_run;
     LLVMValueRef first_id[3];
     LLVMValueRef size[3]; /* of the tile, as i32 */
@@ -149,20 +150,27 @@ static void enter_tile(struct driver *d, LLVMValueRef along_run)
     }
 }
 
+/* The number of the work-item's vector in its group. */
+static LLVMValueRef vector_index(struct driver *d, struct place at)
+{
+    LLVMBuilderRef b = d->builder;
+    unsigned lanes = d->kernel->traits.lanes;
+    LLVMValueRef shift = jet_i32(d->ir, __builtin_ctz(lanes));
+    LLVMValueRef per_row =
+        LLVMBuildLShr(b, jet_build_step(d->ir, d->size[d->order[0]], lanes - 1), shift, "");
+    LLVMValueRef row = LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, at.z, d->size[d->order[1]], ""), at.y, "");
+    LLVMValueRef index =
+        LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, row, per_row, ""), LLVMBuildLShr(b, at.x, shift, ""), "");
+    return LLVMBuildZExt(b, index, d->ir->i64, "");
+}
+
 static LLVMValueRef private_block(struct driver *d, struct place at)
 {
     const struct jet_kernel_traits *traits = &d->kernel->traits;
     if (!traits->keeps_group_slots)
         return d->private_memory;
-    LLVMBuilderRef b = d->builder;
-    LLVMValueRef shift = jet_i32(d->ir, __builtin_ctz(traits->lanes));
-    LLVMValueRef per_row =
-        LLVMBuildLShr(b, jet_build_step(d->ir, d->size[d->order[0]], traits->lanes - 1), shift, "");
-    LLVMValueRef row = LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, at.z, d->size[d->order[1]], ""), at.y, "");
-    LLVMValueRef index =
-        LLVMBuildNUWAdd(b, LLVMBuildNUWMul(b, row, per_row, ""), LLVMBuildLShr(b, at.x, shift, ""), "");
-    index = LLVMBuildZExt(b, index, d->ir->i64, "");
-    return LLVMBuildGEP2(b, LLVMArrayType2(d->ir->i8, traits->private_size * traits->lanes),
+    LLVMValueRef index = vector_index(d, at);
+    return LLVMBuildGEP2(d->builder, LLVMArrayType2(d->ir->i8, traits->private_size * traits->lanes),
                          d->private_memory, &index, 1, "");
 }
 
@@ -186,6 +194,38 @@ static LLVMValueRef call_at(struct driver *d, LLVMValueRef function, struct plac
     LLVMValueRef call = jet_build_call(d->ir, function, d->arguments);
     jet_values_add(d->ir, &d->calls, call);
     return call;
+}
+
+/* How far into private memory the frame of a vector, or of one lane, starts. They lie backward from its end.
+ */
+static LLVMValueRef frame_offset(struct driver *d, struct place at, bool is_vector)
+{
+    LLVMBuilderRef b = d->builder;
+    const struct jet_kernel_traits *traits = &d->kernel->traits;
+    LLVMValueRef last_lane = jet_i32(d->ir, traits->lanes - 1);
+    LLVMValueRef lane =
+        LLVMBuildZExt(b, is_vector ? last_lane : LLVMBuildAnd(b, at.x, last_lane, ""), d->ir->i64, "");
+    LLVMValueRef slots = LLVMBuildMul(b, vector_index(d, at), jet_i64(d->ir, traits->lanes), "");
+    slots = jet_build_step(d->ir, LLVMBuildAdd(b, slots, lane, ""), 1);
+    return LLVMBuildSub(b, LAUNCH_NUMBER(d, private_memory_size, 0),
+                        LLVMBuildMul(b, slots, jet_i64(d->ir, traits->frame_size), ""), "");
+}
+
+/* Calls the copy that assumes nothing. `count` is for its lanes, if it has any. */
+static void call_general(struct driver *d, const struct jet_region *region, struct place at,
+                         LLVMValueRef count)
+{
+    LLVMValueRef frame = NULL;
+    if (region->waits) {
+        frame = jet_build_offset(d->ir, d->private_memory, frame_offset(d, at, region->general));
+        set_argument(d, JET_REGION,
+                     LLVMBuildPtrDiff2(d->builder, d->ir->i8, frame, private_block(d, at), ""));
+        jet_open_frame(d->ir, &d->turns, frame);
+    }
+    call_at(d, region->general ?: region->scalar, at, region->general ? count : NULL);
+    if (frame)
+        jet_close_frame(d->ir, &d->turns, frame);
+    d->arguments[JET_REGION] = jet_i32(d->ir, 0);
 }
 
 static LLVMValueRef check_rows(struct driver *d, LLVMValueRef check, unsigned rows, struct place at,
@@ -288,7 +328,10 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
         struct jet_loop loop =
             jet_begin_loop(ir, d->size[d->order[0]], region->fast ? region->columns * lanes : 1, "x");
         at.x = loop.index;
-        call_at(d, region->fast ? region->fast : region->scalar, at, region->fast ? jet_i32(ir, 0) : NULL);
+        if (region->fast)
+            call_at(d, region->fast, at, jet_i32(ir, 0));
+        else
+            call_general(d, region, at, NULL);
         jet_end_loop(ir, &loop);
         return;
     }
@@ -318,7 +361,7 @@ static void run_row(struct driver *d, const struct jet_region *region, struct pl
         rows = jet_build_binary_intrinsic(ir, "llvm.smin", rows, rest_of(d, 1, at.y));
     struct jet_loop row = jet_begin_loop(ir, rows, 1, "general");
     at.y = LLVMBuildNSWAdd(d->builder, at.y, row.index, "");
-    call_at(d, region->general ? region->general : region->scalar, at, region->general ? rest : NULL);
+    call_general(d, region, at, rest);
     jet_end_loop(ir, &row);
     LLVMBuildStore(d->builder,
                    LLVMBuildNSWAdd(d->builder, at.x, jet_i32(ir, region->general ? lanes : 1), ""), x);
@@ -335,11 +378,15 @@ static void run_region(struct driver *d, const struct jet_region *region)
                         jet_i64(d->ir, (int64_t)d->kernel->layout.state_size));
     if (d->kernel->found.has_barriers)
         jet_build_store(d->ir, jet_i32(d->ir, 0), d->state, 4);
+    if (region->waits)
+        d->turns = jet_begin_turns(d->ir);
     struct jet_loop planes = jet_begin_loop(d->ir, d->size[d->order[2]], 1, "z");
     struct jet_loop rows = jet_begin_loop(d->ir, d->size[d->order[1]], region->rows, "y");
     run_row(d, region, (struct place){.y = rows.index, .z = planes.index});
     jet_end_loop(d->ir, &rows);
     jet_end_loop(d->ir, &planes);
+    if (region->waits)
+        jet_end_turns(d->ir, &d->turns);
 }
 
 /* Starts a function whose first parameter is the launch. The caller sets the state and the rooms. */

@@ -45,25 +45,15 @@ static void fence_volatile(struct jet_ir *ir, LLVMValueRef access)
 
 void jet_order_locks(struct jet_ir *ir, LLVMValueRef function)
 {
-    struct jet_flow flow = {0};
-    bool waits = false;
-    struct jet_values instructions = jet_instructions(ir, function);
-    JET_EACH_VALUE (access, instructions) {
-        if (!jet_watches_memory(access))
-            continue;
-        if (!flow.blocks)
-            jet_flow_init(ir, &flow, function);
-        const struct jet_block *block = jet_flow_block_of(&flow, access);
-        /* With a barrier in the loop, it is the whole group that waits. */
-        if (!block || block->depth == 0 || !jet_decides_loop(ir, &flow, access) ||
-            jet_flow_has_barrier(&flow, block->loop, flow.blocks[block->loop].latch))
-            continue;
-        waits = true;
+    struct jet_values waits = jet_find_waits(ir, function);
+    if (waits.count == 0)
+        return;
+    JET_EACH_VALUE (access, waits)
         if (is_volatile_poll(ir, access))
             LLVMSetOrdering(access, LLVMAtomicOrderingMonotonic);
-    }
+    struct jet_values instructions = jet_instructions(ir, function);
     JET_EACH_VALUE (access, instructions) {
-        if (!waits || !jet_accessed_pointer(access))
+        if (!jet_accessed_pointer(access))
             continue;
         strengthen(access);
         if (ir->target->reorders_memory)

@@ -107,7 +107,7 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
     struct jet_estimate estimate = jet_estimate(&shapes);
     region->cost = estimate.scalar;
     /* Skipping relies on the first work-items to say which region is next for all. */
-    region->idle_check = region->is_parting ? NULL : jet_build_idle_check(&shapes);
+    region->idle_check = region->is_parting || region->waits ? NULL : jet_build_idle_check(&shapes);
     bool loses = kernel->found.has_barriers && !kernel->asked.forced_width &&
                  jet_cost_per_item(kernel, &estimate) > estimate.scalar;
     loses |= kernel->found.has_barriers && kernel->traits.plan.gathering == JET_GATHER_NEVER &&
@@ -122,7 +122,7 @@ static void plan_lanes(struct jet_kernel *kernel, struct jet_region *region)
     size_t largest =
         kernel->asked.checked ? (size_t)jet_costs(kernel)->code_budget / 2 : MAX_SIZE_FOR_FAST_COPY;
     const char *reason = "the code is too long or unoptimised, or a row too short, for more than one vector";
-    if (kernel->optimize && !region->scattered_copy_of && estimate.size <= largest &&
+    if (kernel->optimize && !region->scattered_copy_of && !region->waits && estimate.size <= largest &&
         (row_size == 0 || row_size >= lanes))
         reason = plan_fast_copy(kernel, region, &shapes, &estimate, has_tail);
     bool has_fast_copy = region->plan->fast.function;
@@ -178,8 +178,8 @@ static void plan_region(struct jet_kernel *kernel, struct jet_region *region)
 {
     struct jet_kernel_traits *traits = &kernel->traits;
     note_usual_copy(kernel, region, NULL, "one work-item after another");
-    if (traits->lanes == 1 &&
-        (kernel->asked.forced_width || region->scattered_copy_of || jet_reason_for_one_lane(kernel)))
+    if (traits->lanes == 1 && (kernel->asked.forced_width || region->scattered_copy_of || region->waits ||
+                               jet_reason_for_one_lane(kernel)))
         return;
     jet_prepare_for_analysis(kernel->ir, region->scalar);
     if (!kernel->asked.checked)

@@ -3,4 +3,5 @@ compiler_sources += files(
   'live_values.c',
   'parting.c',
   'private_memory.c',
+  'waiters.c',
 )

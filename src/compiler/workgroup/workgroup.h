@@ -14,3 +14,7 @@ LLVMValueRef jet_build_private_address(const struct jet_kernel *kernel, LLVMValu
 
 /* barriers.c */
 void jet_split_at_barriers(struct jet_kernel *kernel);
+
+/* waiters.c */
+void jet_find_waiting(struct jet_kernel *kernel);
+void jet_find_waiting_regions(struct jet_kernel *kernel);

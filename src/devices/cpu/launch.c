@@ -33,20 +33,22 @@ static size_t local_memory_size(const struct jet_cpu_launch *launch, const struc
 static size_t private_memory_size(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
 {
     const size_t *local_size = launch->base.range.local_size;
+    size_t slot_size = traits->private_size + traits->frame_size;
     size_t slots = 1;
-    for (unsigned d = 0; d < 3 && traits->private_size > 0; d++) {
+    for (unsigned d = 0; d < 3 && slot_size > 0; d++) {
         size_t multiple = d == traits->lane_dimension ? traits->lanes : 1;
         slots *=
             traits->keeps_group_slots ? (local_size[d] + multiple - 1) & -multiple : traits->bundle_size[d];
     }
-    return slots * traits->private_size + JET_SCRATCH_PADDING;
+    return slots * slot_size + JET_SCRATCH_PADDING;
 }
 
 static bool uses_scratch(const struct jet_kernel_traits *traits)
 {
-    return traits->events &
-           (CL_HARDWARE_EVENT_SET_JETCL(LOCAL_READ) | CL_HARDWARE_EVENT_SET_JETCL(LOCAL_WRITE) |
-            CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_READ) | CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_WRITE));
+    return traits->frame_size > 0 ||
+           traits->events &
+               (CL_HARDWARE_EVENT_SET_JETCL(LOCAL_READ) | CL_HARDWARE_EVENT_SET_JETCL(LOCAL_WRITE) |
+                CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_READ) | CL_HARDWARE_EVENT_SET_JETCL(PRIVATE_WRITE));
 }
 
 static bool fits_on_stack(const struct jet_cpu_launch *launch, const struct jet_kernel_traits *traits)
