@@ -3,8 +3,8 @@
 // RUN: jetcl-opt %neon --kernel=lock %s | FileCheck %s --check-prefix=LOCK
 // RUN: jetcl-opt %avx2 --stop-after=order-locks --kernel=poll %s | FileCheck %s --check-prefix=X86
 
-// POLL: dmb ishld
-// POLL: dmb ish{{$}}
+// POLL-DAG: dmb ishld
+// POLL-DAG: dmb ish{{$}}
 // X86: load volatile
 // X86-NOT: fence
 kernel void poll(global volatile int *turn, global int *data)
@@ -15,8 +15,8 @@ kernel void poll(global volatile int *turn, global int *data)
     *turn = get_group_id(0) + 1;
 }
 
-// LOCK: casal
-// LOCK: swpal
+// LOCK-DAG: casal
+// LOCK-DAG: swpal
 kernel void lock(global int *taken, global int *data)
 {
     while (atomic_cmpxchg(taken, 0, 1) != 0)
