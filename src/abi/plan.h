@@ -20,7 +20,7 @@ enum jet_gathering {
     JET_GATHER_NEVER,
 };
 
-/* Whether a group asks for the memory of later ones. A finished plan has 0 where that cannot be done. */
+/* Whether a group asks for memory ahead of time. A finished plan has 0 where that cannot be done. */
 enum jet_prefetching {
     JET_PREFETCH_OFF = 1,
     JET_PREFETCH_ON,

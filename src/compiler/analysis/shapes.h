@@ -46,7 +46,7 @@ struct jet_bundle {
     unsigned columns;
     unsigned rows;
     bool avoids_gathers;           /* lanes that lie apart load one by one */
-    bool prefetches;               /* for later groups */
+    bool prefetches;               /* for later groups and turns */
     bool is_spare;                 /* few work-items run this copy, so it should be short */
     bool partial;                  /* only the first few lanes may be on */
     bool is_callee;                /* it is partial, but any lanes may be on */

@@ -71,6 +71,7 @@ static void emit_lanes(const struct jet_access *a, unsigned part, LLVMValueRef *
     LLVMValueRef addresses[w->lanes];
     jet_find_lane_addresses(a, part, addresses);
     if (jet_is_transposed(w->shapes, a->moved)) {
+        jet_prefetch_lanes(a, addresses);
         for (unsigned first = 0; first < a->components; first += 4)
             move_transposed(a, part, addresses, first, results);
         return;

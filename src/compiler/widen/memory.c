@@ -135,7 +135,7 @@ static void emit_access(struct jet_access *a, LLVMValueRef *results)
         jet_emit_mostly_unmasked_apart(*a, results);
         return;
     }
-    jet_prefetch_for_later_groups(a);
+    jet_prefetch_dense(a);
     jet_emit_dense(*a, results);
 }
 

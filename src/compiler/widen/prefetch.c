@@ -1,14 +1,21 @@
 /*
  * A group that works on a square of a matrix takes a cache line or two from each of many rows, which the
- * CPU's prefetchers do not follow. So each access asks for what it will reach a few groups further on.
+ * CPU's prefetchers do not follow. So each access asks for what it will reach a few groups further on or, if
+ * the group walks along the rows, a few turns.
  */
 #include "compiler/widen/wide_access.h"
 
+#include "compiler/analysis/objects.h"
 #include "compiler/ir/portable.h"
+#include "compiler/kernel/kernel.h"
+
+#include <stdlib.h>
 
 enum {
     GROUPS_AHEAD = 4,
+    BYTES_AHEAD = 256,
     MAX_STEPS = 48,
+    MAX_DEPTH = 8,
 };
 
 struct slope_search {
@@ -87,18 +94,58 @@ static LLVMValueRef slope_of(struct slope_search *search, LLVMValueRef value)
     }
 }
 
-void jet_prefetch_for_later_groups(const struct jet_access *a)
+/* Whether the counter of a loop with a barrier moves the address, by steps that no pitch multiplies. */
+static bool walks_along_row(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsALoadInst(value)) {
+        LLVMValueRef object = jet_find_object(jet_accessed_pointer(value));
+        return LLVMIsAArgument(object) && jet_parameter_index(object) == JET_STATE_IN;
+    }
+    LLVMOpcode opcode = jet_opcode(value);
+    bool adds = opcode == LLVMAdd || opcode == LLVMOr || LLVMIsAGetElementPtrInst(value);
+    bool scales =
+        LLVMIsACastInst(value) || (LLVMIsABinaryOperator(value) && LLVMIsConstant(LLVMGetOperand(value, 1)));
+    if (!LLVMIsAInstruction(value) || depth == MAX_DEPTH || !(adds || scales))
+        return false;
+    for (int k = 0; k < LLVMGetNumOperands(value); k++)
+        if (walks_along_row(LLVMGetOperand(value, (unsigned)k), depth + 1))
+            return true;
+    return false;
+}
+
+static bool may_prefetch(const struct jet_access *a)
+{
+    return a->w->shapes->bundle.prefetches && jet_space_of(a->pointer) == JET_PORTABLE_GLOBAL;
+}
+
+static void prefetch(struct jet_ir *ir, LLVMValueRef address, LLVMValueRef distance)
+{
+    /* For reading, into the second-level cache, as data. */
+    LLVMValueRef arguments[] = {jet_build_offset(ir, address, distance), jet_i32(ir, 0), jet_i32(ir, 2),
+                                jet_i32(ir, 1)};
+    jet_build_intrinsic(ir, "llvm.prefetch", ir->nothing, arguments, 4);
+}
+
+void jet_prefetch_dense(const struct jet_access *a)
 {
     struct jet_widener *w = a->w;
-    if (!w->shapes->bundle.prefetches || jet_space_of(a->pointer) != JET_PORTABLE_GLOBAL)
+    if (!may_prefetch(a))
         return;
-    LLVMValueRef distance = scale(w, slope_of(&(struct slope_search){.w = w}, a->pointer), GROUPS_AHEAD);
-    for (unsigned part = 0; distance && part < w->parts; part++) {
-        if (!jet_is_part_emitted(a, part))
-            continue;
-        /* For reading, as data, into the second-level cache. */
-        LLVMValueRef arguments[] = {jet_build_offset(w->ir, a->first_addresses[part], distance),
-                                    jet_i32(w->ir, 0), jet_i32(w->ir, 2), jet_i32(w->ir, 1)};
-        jet_build_intrinsic(w->ir, "llvm.prefetch", w->ir->nothing, arguments, 4);
-    }
+    LLVMValueRef distance =
+        walks_along_row(a->pointer, 0)
+            ? jet_i64(w->ir, BYTES_AHEAD)
+            : scale(w, slope_of(&(struct slope_search){.w = w}, a->pointer), GROUPS_AHEAD);
+    for (unsigned part = 0; distance && part < w->parts; part++)
+        if (jet_is_part_emitted(a, part))
+            prefetch(w->ir, a->first_addresses[part], distance);
+}
+
+void jet_prefetch_lanes(const struct jet_access *a, const LLVMValueRef *addresses)
+{
+    /* Lanes that are nearer than that would fetch what their neighbours have. */
+    bool lie_apart = a->plan.kind == JET_ACCESS_SCATTERED || llabs(a->plan.stride) >= BYTES_AHEAD;
+    if (!may_prefetch(a) || a->stored || !lie_apart || !walks_along_row(a->pointer, 0))
+        return;
+    for (unsigned lane = 0; lane < a->w->lanes; lane++)
+        prefetch(a->w->ir, addresses[lane], jet_i64(a->w->ir, BYTES_AHEAD));
 }

@@ -53,8 +53,9 @@ void jet_emit_mostly_unmasked_apart(struct jet_access a, LLVMValueRef *results);
 /* dense.c */
 void jet_emit_dense(struct jet_access a, LLVMValueRef *results);
 
-/* prefetch.c; it needs the first addresses. */
-void jet_prefetch_for_later_groups(const struct jet_access *a);
+/* prefetch.c; the first needs the first addresses. */
+void jet_prefetch_dense(const struct jet_access *a);
+void jet_prefetch_lanes(const struct jet_access *a, const LLVMValueRef *addresses);
 
 /* tables.c */
 void jet_emit_table_part(const struct jet_access *a, unsigned part, LLVMValueRef *results);
