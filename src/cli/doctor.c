@@ -200,10 +200,10 @@ static void CL_CALLBACK print_reason(const char *reason, const void *detail, siz
 /* The objects last until the command exits. */
 static cl_int run_trial(cl_platform_id platform, cl_device_id device, float *results)
 {
-    /* Large angles and erfc need SLEEF, which the library loads only then. */
+    /* Large angles and lgamma need SLEEF, which the library loads only then. */
     const char *source = "kernel void trial(global float *x) {"
                          "    size_t i = get_global_id(0);"
-                         "    x[i] = sin(i * 0x1p40f) + erfc(i / 256.0f);"
+                         "    x[i] = sin(i * 0x1p40f) + lgamma(1 + i / 256.0f);"
                          "}";
     const cl_icd_dispatch *cl = functions_of(platform);
     cl_int error;
@@ -241,7 +241,7 @@ static void examine_kernel(cl_platform_id platform, cl_device_id device)
     cl_int error = run_trial(platform, device, results);
     size_t wrong = 0;
     for (size_t i = 0; i < TRIAL_SIZE; i++)
-        wrong += !(fabs(results[i] - sin((double)i * 0x1p40) - erfc((double)i / 256)) < 1e-5);
+        wrong += !(fabs(results[i] - sin((double)i * 0x1p40) - lgamma(1 + (double)i / 256)) < 1e-5);
 
     const char *cure = "see the reason above";
     if (!*jet_process_program())

@@ -47,7 +47,20 @@ TEST_LOOP(landmarks_are_exact, 2)
     EXPECT_IN_BOTH_TYPES("sin(V(M_PI_2)) == 1", "cos(V(M_PI)) == -1", "sinpi(V(0.5)) == 1",
                          "cospi(V(3)) == -1", "4 * atan(V(1)) == (T)M_PI", "acos(V(-1)) == (T)M_PI",
                          "log10(V(1000)) == 3", "log2(V(8)) == 3", "exp2(V(-3)) == 0.125f",
-                         "pow(V(2), V(10)) == 1024", "pow(V(-7), V(2)) == 49");
+                         "pow(V(2), V(10)) == 1024", "pow(V(-7), V(2)) == 49", "cbrt(V(-27)) == -3",
+                         "cbrt(V(1000)) == 10", "erfc(V(INFINITY)) == 0", "erfc(V(-INFINITY)) == 2");
+}
+
+TEST_LOOP(constant_powers_keep_their_special_cases, 2)
+{
+    EXPECT_IN_BOTH_TYPES(
+        "pow(V(-3), (T)5) == -243", "pown(V(-2), -3) == -0.125f", "pow(V(9), (T)2.5) == 243",
+        "pow(V(4), (T)-1.5) == 0.125f", "SAME(pow(V(-0.0), (T)3), -0.0)", "SAME(pow(V(-0.0), (T)0.5), 0)",
+        "SAME(pow(V(-0.0), (T)1.5), 0)", "pow(V(-0.0), (T)-1) == -INFINITY",
+        "pow(V(-0.0), (T)-0.5) == INFINITY", "pow(V(-INFINITY), (T)1.5) == INFINITY",
+        "SAME(pow(V(-INFINITY), (T)-2.5), 0)", "isnan(pow(V(-4), (T)0.5))", "pow(V(NAN), (T)0) == 1",
+        "pow(sqrt(V(LARGE)) * 16, (T)-2) > 0", "rint(pow((T2)(V(2), V(3)), (T2)(2, 3)).y) == 27",
+        "pow((T2)(V(2), V(3)), (T2)(4)).y == 81");
 }
 
 TEST_LOOP(nextafter_and_nan_work_on_the_encoding, 2)

@@ -45,8 +45,9 @@ define void @scratch(i64 %x, ptr "jet-small" "jet-padded" %p) {
 }
 
 ; CHECK-LABEL: @long_division.wide(
-; CHECK: [[SAFE:%.*]] = select <[[N:[0-9]+]] x i1> %mask, <[[N]] x i64> {{%.*}}, <[[N]] x i64> splat (i64 1)
-; CHECK: udiv <[[N]] x i64> splat (i64 1000), [[SAFE]]
+; AVX2: [[SAFE:%.*]] = select <8 x i1> %mask, <8 x i64> {{%.*}}, <8 x i64> splat (i64 1)
+; AVX2: udiv <8 x i64> splat (i64 1000), [[SAFE]]
+; AVX512-NOT: udiv
 define void @long_division(i64 %x, i64 %n, ptr %p) {
   %left = sub i64 %n, %x
   %quotient = udiv i64 1000, %left

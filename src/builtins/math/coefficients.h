@@ -163,3 +163,36 @@ static __constant float native_cos_float[] = {/* 2^-24.2 */
 static __constant float erf_float[] = {/* 2^-22.6 */
                                        -0x1.20dd78p0f,   -0x1.45f1aep-1f,  -0x1.a56cfep-4f, 0x1.40eb8cp-6f,
                                        -0x1.50c678p-11f, -0x1.d91da4p-11f, 0x1.05518p-12f,  -0x1.73055ep-16f};
+
+/* The rest interpolate at Chebyshev points. */
+
+/* erfc(a) = e^(-a^2) P(q) / (a + c), with q = (a - c) / (a + c); c is 2 for float and 4 for double */
+static __constant float erfc_float[] = {/* 2^-23.9 */
+                                        0x1.058672p0f,    -0x1.5fd39p-1f,  0x1.1e2e12p-2f, -0x1.2a7abap-5f,
+                                        -0x1.607904p-6f,  0x1.a56de4p-8f,  0x1.93172cp-9f, -0x1.72955p-11f,
+                                        -0x1.2656dep-11f, -0x1.2ac5d2p-14f};
+static __constant double erfc_double[] =
+    {/* 2^-52.4 */
+     0x1.18932bf08e154p0,    -0x1.f3fe31ecb49bfp-1,  0x1.8be202d26c748p-1,   -0x1.14eacb1ad0351p-1,
+     0x1.52cac2370e51ap-2,   -0x1.645fd8a4bcd9bp-3,  0x1.38dbd2c9778e3p-4,   -0x1.b00c052af1b69p-6,
+     0x1.908f46bf8115ep-8,   -0x1.269b5713cb346p-12, -0x1.dd281e17aeec8p-12, 0x1.72cdf4f792608p-13,
+     -0x1.e832ea1fff0cep-19, -0x1.3c79a01538b26p-16, 0x1.3b5eb370563d2p-18,  0x1.801d3c9dd52adp-20,
+     -0x1.c9ba48eab13d1p-21, -0x1.72a0e1cbb6988p-24, 0x1.1283ff3cb1edcp-23,  0x1.5fd1e20dd9acdp-27,
+     -0x1.03a8cfa1ad2d1p-26, -0x1.c4a8c44b65374p-29};
+
+/* erf(x) = x P(x^2), |x| <= 1 */
+static __constant double erf_double[] = {/* 2^-54.3 */
+                                         0x1.20dd750429b6dp0,   -0x1.812746b0379c1p-2,
+                                         0x1.ce2f21a040f66p-4,  -0x1.b82ce31203772p-6,
+                                         0x1.565bccfa44156p-8,  -0x1.c02db0665e53dp-11,
+                                         0x1.f9a2be4f731a1p-14, -0x1.f4ca838adb73bp-17,
+                                         0x1.b981d78881a5dp-20, -0x1.5c131500d3f88p-23,
+                                         0x1.d76af6ca49787p-27, -0x1.ac9585a44fe29p-31};
+
+/* (1 + f)^(1/3) = P(f) as a first guess, sqrt(1/2) <= 1 + f <= sqrt(2) */
+static __constant float cbrt_float[] = {/* 2^-13.2 */
+                                        0x1.0003a8p0f, 0x1.55d50ep-2f, -0x1.d8297p-4f, 0x1.c93b7ap-5f};
+static __constant double cbrt_double[] = {/* 2^-24.7 */
+                                          0x1.00000013b3253p0,   0x1.5555796dbfa71p-2,  -0x1.c71e5577bff0fp-4,
+                                          0x1.f9503043c397fp-5,  -0x1.501e551c79eadp-5, 0x1.fce8b37d7b6dcp-6,
+                                          -0x1.ab270f0066bd7p-6, 0x1.ef7ae058de5b6p-7};

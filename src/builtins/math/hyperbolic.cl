@@ -31,11 +31,7 @@ BUILTIN REAL tanh(REAL x)
     return COPYSIGN(e / (e + K(2)), x);
 }
 
-SLEEF(asinh_u10)(REAL);
-SLEEF(acosh_u10)(REAL);
-SLEEF(atanh_u10)(REAL);
-
-/* SLEEF squares the argument, which can overflow. Long before that, both inverses have become ln(2 |x|). */
+/* The square of the argument can overflow. Long before that, both inverses have become ln(2 |x|). */
 HELPER REAL repair_huge(REAL result, MASK huge, REAL x)
 {
     if (SELDOM(huge))
@@ -45,17 +41,21 @@ HELPER REAL repair_huge(REAL result, MASK huge, REAL x)
 
 BUILTIN REAL asinh(REAL x)
 {
-    return repair_huge(__jet_sleef_asinh_u10(x), ABS(x) > K(0x1p60), x);
+    REAL a = ABS(x);
+    REAL result = log1p(mul_add(a, a / (K(1) + SQRT(mul_add(a, a, K(1)))), a));
+    return repair_huge(COPYSIGN(result, x), a > K(0x1p60), x);
 }
 
 BUILTIN REAL acosh(REAL x)
 {
-    return repair_huge(__jet_sleef_acosh_u10(x), x > K(0x1p60), x);
+    REAL above = choose(x < K(1), K(NAN), x - K(1));
+    return repair_huge(log1p(above + SQRT(mul_add(above, above, above + above))), x > K(0x1p60), x);
 }
 
 BUILTIN REAL atanh(REAL x)
 {
-    return __jet_sleef_atanh_u10(x);
+    REAL a = ABS(x);
+    return COPYSIGN(K(0.5) * log1p((a + a) / (K(1) - a)), x);
 }
 
 #endif

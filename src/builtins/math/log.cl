@@ -26,16 +26,13 @@ BUILTIN REAL log10(REAL x)
     return mul_add(e, K(BY_TYPE(0x1.344p-2, 0x1.34413509f78p-2)), small);
 }
 
-SLEEF(log1p_u10)(REAL);
-
 BUILTIN REAL log1p(REAL x)
 {
-    /* SLEEF overflows on the largest arguments, and drops the last bit of a denormal. */
-    REAL result = choose(ABS(x) < K(0x1p-60), x, __jet_sleef_log1p_u10(x));
-    MASK huge = x > K(0x1p60);
-    if (SELDOM(huge))
-        result = choose(huge, log(x), result);
-    return result;
+    REAL sum = x + K(1), e;
+    REAL f = split_for_log(sum, &e);
+    /* What the sum lost by rounding, as it shows in the logarithm. */
+    REAL lost = choose(is_finite(e), (x - (sum - K(1))) / sum, K(0));
+    return COPYSIGN(mul_add(e, K(M_LN2), reduced_log(f) + lost), x);
 }
 
 #endif

@@ -16,11 +16,22 @@ BUILTIN REAL rsqrt(REAL x)
     return K(1) / SQRT(x);
 }
 
-SLEEF(cbrt_u10)(REAL);
-
+/* With |x| = 2^(3 k + j) (1 + f), the root of the last two factors is guessed, and mended by Halley's step.
+ */
 BUILTIN REAL cbrt(REAL x)
 {
-    return __jet_sleef_cbrt_u10(x);
+    REAL e;
+    REAL f = split_for_log(ABS(x), &e);
+    REAL rounded = mul_add(e, K(1.0 / 3), K(ROUNDER + EXPONENT_BIAS));
+    REAL j = mul_add(rounded - K(ROUNDER + EXPONENT_BIAS), K(-3), e);
+    /* These parabolas give 2^j and its cube root, for a j of -1, 0 or 1. */
+    REAL cube = (f + K(1)) * mul_add(j, mul_add(j, K(0.25), K(0.75)), K(1));
+    REAL guess =
+        POLYNOMIAL(cbrt, f) * mul_add(j, mul_add(j, K(0.026810787939486), K(0.233110261955387)), K(1));
+    REAL square = guess * guess;
+    REAL excess = mul_add(residual(guess, guess, -square), guess, residual(square, guess, -cube));
+    REAL root = guess - guess * excess / mul_add(cube, K(3), excess + excess);
+    return choose(is_finite(e), COPYSIGN(root * from_exponent_field(BITS_OF(rounded)), x), x);
 }
 
 BUILTIN REAL hypot(REAL x, REAL y)
@@ -41,19 +52,6 @@ BUILTIN REAL hypot(REAL x, REAL y)
 HELPER REAL signed_if_odd(REAL magnitude, REAL x, INT n)
 {
     return flip_sign(magnitude, BITS_OF(x) & (CONVERT(n, UBITS) << (SCALAR_BITS - 1)));
-}
-
-/* a * b + c, where c cancels most of the product. */
-HELPER REAL residual(REAL a, REAL b, REAL c)
-{
-#if SCALAR_BITS == 64
-    if (!__jet_has_fma()) {
-        REAL a_high = FROM_BITS(BITS_OF(a) >> 27 << 27);
-        REAL b_high = FROM_BITS(BITS_OF(b) >> 27 << 27);
-        return a_high * b_high + c + a_high * (b - b_high) + (a - a_high) * b;
-    }
-#endif
-    return exact_mul_add(a, b, c);
 }
 
 /* 2 atanh(s + s_low) / ln(2), as the result plus `*tail`. */

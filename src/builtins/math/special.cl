@@ -5,10 +5,19 @@
 #else
 #include "exp_core.h"
 
-SLEEF(erf_u10)(REAL);
-SLEEF(erfc_u15)(REAL);
 SLEEF(lgamma_u10)(REAL);
 SLEEF(tgamma_u10)(REAL);
+
+HELPER REAL erfc_of_magnitude(REAL x)
+{
+    const REAL centre = K(BY_TYPE(2, 4));
+    REAL a = at_most(ABS(x), K(BY_TYPE(10.2, 27.3)));
+    REAL inverse = K(1) / (a + centre);
+    REAL factor = POLYNOMIAL(erfc, (a - centre) * inverse) * inverse;
+    /* The exponential magnifies the rounding of the square. */
+    REAL square = a * a;
+    return mul_add(factor, residual(-a, a, square), factor) * shifted_exp(-square, 0);
+}
 
 BUILTIN REAL erf(REAL x)
 {
@@ -17,13 +26,14 @@ BUILTIN REAL erf(REAL x)
     REAL a = at_most(ABS(x), K(4));
     return COPYSIGN(scaled_expm1(a * POLYNOMIAL(erf, a), K(1)), x);
 #else
-    return __jet_sleef_erf_u10(x);
+    return choose(ABS(x) < K(1), x * POLYNOMIAL(erf, x * x), COPYSIGN(K(1) - erfc_of_magnitude(x), x));
 #endif
 }
 
 BUILTIN REAL erfc(REAL x)
 {
-    return __jet_sleef_erfc_u15(x);
+    REAL tail = erfc_of_magnitude(x);
+    return choose(x < K(0), K(2) - tail, tail);
 }
 
 /* Zero at the poles. Between those at and below zero, the sign alternates. */

@@ -89,6 +89,19 @@ HELPER REAL exact_mul_add(REAL a, REAL b, REAL c)
     return __builtin_elementwise_fma(a, b, c);
 }
 
+/* a * b + c, where c cancels most of the product. */
+HELPER REAL residual(REAL a, REAL b, REAL c)
+{
+#if SCALAR_BITS == 64
+    if (!__jet_has_fma()) {
+        REAL a_high = FROM_BITS(BITS_OF(a) >> 27 << 27);
+        REAL b_high = FROM_BITS(BITS_OF(b) >> 27 << 27);
+        return a_high * b_high + c + a_high * (b - b_high) + (a - a_high) * b;
+    }
+#endif
+    return exact_mul_add(a, b, c);
+}
+
 HELPER REAL horner(REAL x, __constant SCALAR *coefficients, int count)
 {
     REAL sum = coefficients[count - 1];

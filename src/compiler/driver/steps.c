@@ -198,6 +198,7 @@ const struct jet_pass jet_passes[] = {
     {"isolate", "simplify-program", ON_KERNEL(simplify_program)},
     {"isolate", "relaxed-math", ON_ALL(jet_settle_relaxed_math)},
     {"isolate", "pair-trig", ON_ALL(jet_pair_trig)},
+    {"isolate", "constant-powers", ON_ALL(jet_expand_constant_powers)},
     {"isolate", "link-builtins", ON_KERNEL(jet_link_builtins)},
     {"isolate", "fix-contraction", ON_ALL(jet_fix_contraction)},
     {"isolate", "sub-groups", ON_KERNEL(jet_prepare_sub_groups)},

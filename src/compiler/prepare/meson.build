@@ -1,5 +1,6 @@
 compiler_sources += files(
   'choose_calls.c',
+  'constant_powers.c',
   'constant_tables.c',
   'fix_contraction.c',
   'flatten.c',

@@ -22,6 +22,7 @@ void jet_lower_printf(LLVMModuleRef module);
 void jet_release_volatile_variables(struct jet_ir *ir);
 void jet_give_plain_answers(struct jet_ir *ir, LLVMValueRef function);
 void jet_settle_relaxed_math(struct jet_ir *ir, LLVMValueRef function);
+void jet_expand_constant_powers(struct jet_ir *ir, LLVMValueRef function);
 void jet_pair_trig(struct jet_ir *ir, LLVMValueRef function);
 void jet_guard_division(struct jet_ir *ir, LLVMValueRef function);
 void jet_fix_contraction(struct jet_ir *ir, LLVMValueRef function);

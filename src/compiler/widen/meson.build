@@ -3,6 +3,7 @@ compiler_sources += files(
   'atomics.c',
   'calls.c',
   'dense.c',
+  'division.c',
   'lane_addresses.c',
   'lane_calls.c',
   'memory.c',

@@ -41,54 +41,6 @@ static bool is_division(LLVMOpcode opcode)
     return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
 }
 
-/* No CPU divides vectors of integers, but up to 32 bits, doubles give the exact quotient. */
-static LLVMValueRef divide_as_doubles(const struct slot *at, bool is_signed, LLVMValueRef dividend,
-                                      LLVMValueRef divisor)
-{
-    struct jet_widener *w = at->w;
-    LLVMTypeRef real = LLVMDoubleTypeInContext(w->ir->context);
-    LLVMTypeRef reals = LLVMVectorType(real, w->lanes);
-    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef x = LLVMBuildCast(w->builder, to_real, dividend, reals, "");
-    LLVMValueRef quotient;
-    LLVMValueRef original = LLVMGetOperand(at->instruction, 1);
-    if (has_lane_uniform_operand(at, 1) && !jet_is_kind(original, LLVMVectorTypeKind)) {
-        /* Half a step away from zero, the rounding of the reciprocal cannot reach the next integer. */
-        LLVMValueRef y = LLVMBuildCast(w->builder, to_real, jet_scalar(w, original, at->part), real, "");
-        LLVMValueRef reciprocal = LLVMBuildFDiv(w->builder, LLVMConstReal(real, 1), y, "");
-        LLVMValueRef half = jet_build_splat(w->ir, LLVMConstReal(real, 0.5), w->lanes);
-        if (is_signed)
-            half = jet_build_binary_intrinsic(w->ir, "llvm.copysign", half, x);
-        quotient = LLVMBuildFMul(w->builder, LLVMBuildFAdd(w->builder, x, half, ""),
-                                 jet_build_splat(w->ir, reciprocal, w->lanes), "");
-    } else {
-        quotient = LLVMBuildFDiv(w->builder, x, LLVMBuildCast(w->builder, to_real, divisor, reals, ""), "");
-    }
-    return LLVMBuildCast(w->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(dividend), "");
-}
-
-static LLVMValueRef widen_division(const struct slot *at)
-{
-    struct jet_widener *w = at->w;
-    LLVMOpcode opcode = jet_opcode(at->instruction);
-    LLVMValueRef dividend = operand(at, 0);
-    LLVMValueRef divisor = operand(at, 1);
-    LLVMTypeRef type = LLVMTypeOf(dividend);
-    if (jet_llvm_is_speculatable(at->instruction))
-        return LLVMBuildBinOp(w->builder, opcode, dividend, divisor, "");
-
-    if (jet_bits_of(w->ir, jet_element_type(type)) > 32) {
-        if (w->mask)
-            divisor = LLVMBuildSelect(w->builder, w->mask[at->part], divisor, jet_constant(type, 1), "");
-        return LLVMBuildBinOp(w->builder, opcode, dividend, divisor, "");
-    }
-    LLVMValueRef quotient =
-        divide_as_doubles(at, opcode == LLVMSDiv || opcode == LLVMSRem, dividend, divisor);
-    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        return quotient;
-    return LLVMBuildSub(w->builder, dividend, LLVMBuildMul(w->builder, quotient, divisor, ""), "");
-}
-
 static LLVMValueRef as_integers(struct jet_widener *w, LLVMValueRef vector, unsigned bits)
 {
     return LLVMBuildBitCast(w->builder, vector,
@@ -226,7 +178,7 @@ static LLVMValueRef widen_component(const struct slot *at)
         return widen_move(at, type);
     default:
         if (is_division(opcode))
-            return widen_division(at);
+            return jet_widen_division(at->w, instruction, at->part, at->component);
         if (LLVMIsACastInst(instruction))
             return with_flags(at, LLVMBuildCast(builder, opcode, operand(at, 0), type, ""));
         return with_flags(at, LLVMBuildBinOp(builder, opcode, operand(at, 0), operand(at, 1), ""));

@@ -62,6 +62,10 @@ void jet_widen_by_lanes(struct jet_widener *w, LLVMValueRef instruction);
 void jet_widen_kept_call(struct jet_widener *w, LLVMValueRef call);
 LLVMValueRef jet_begin_wide_version(const struct jet_shapes *shapes);
 
+/* division.c: a quotient or a remainder of integers. */
+LLVMValueRef jet_widen_division(struct jet_widener *w, LLVMValueRef division, unsigned part,
+                                unsigned component);
+
 /* lane_calls.c */
 void jet_widen_lane_call(struct jet_widener *w, LLVMValueRef call);
 

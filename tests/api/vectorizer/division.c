@@ -92,3 +92,16 @@ TEST_LOOP(divides_every_pair_of_extremes, JET_COUNT(types) * WIDTH_COUNT)
                               k == 1 || k == 2, element(type, results, k * VALUE_COUNT + i));
     }
 }
+
+TWIN(longs_by_constants, {
+    size_t i = get_global_id(0);
+    ulong x = ((ulong)in[2 * i] << 32 | in[2 * i + 1]) >> (i % 3 ? 0 : i % 64);
+    ulong mixed =
+        x % 2147483647 + x / 3 + (ulong)((long)x / -1000000007) + (ulong)((long)x % 0x7ffffffffffffffe);
+    out[2 * i] = mixed;
+    out[2 * i + 1] = mixed >> 32;
+})
+TWIN_TEST(longs_by_constants)
+{
+    COMPARE(.size = {3001}, .words = 6002);
+}
