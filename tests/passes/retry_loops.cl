@@ -46,3 +46,16 @@ kernel void counts_its_attempts(volatile global uint *sum, global int *attempts,
         found = atomic_cmpxchg(sum, expected, as_uint(as_float(expected) + term));
     } while (found != expected);
 }
+
+// Other loops of retries stay, but nobody waits in them.
+// RUN: jetcl-opt %avx2 --width=8 --kernel=multiplies --plan %s | FileCheck %s --check-prefix=LANES
+// RUN: jetcl-opt %avx2 --width=8 --kernel=waits_for_another_place --plan %s | FileCheck %s --check-prefix=ONE
+// LANES: plan lanes=8
+// ONE: plan lanes=1
+kernel void multiplies(volatile global uint *products, global const uint *factors)
+{
+    uint old, factor = factors[get_global_id(0)];
+    do
+        old = products[factor % 8];
+    while (atomic_cmpxchg(&products[factor % 8], old, old * factor) != old);
+}

@@ -58,14 +58,23 @@ JET_OVERLOAD TYPE work_group_broadcast(TYPE value, size_t x, size_t y, size_t z)
     return broadcast_from(place_of(x, y, z), value);
 }
 
+/* The first work-items each take a column of the slots, which is one chain of vectors. */
+#define COLUMNS 16
 #define REDUCE(name, combine)                                                                                \
     JET_OVERLOAD TYPE name(TYPE x)                                                                           \
     {                                                                                                        \
         SLOTS[own_place()] = x;                                                                              \
         __jet_barrier();                                                                                     \
+        if (own_place() < COLUMNS) {                                                                         \
+            for (size_t row = COLUMNS; row < group_size(); row += COLUMNS)                                   \
+                if (row + own_place() < group_size())                                                        \
+                    x = combine(x, SLOTS[row + own_place()]);                                                \
+            SLOTS[own_place()] = x;                                                                          \
+        }                                                                                                    \
+        __jet_barrier();                                                                                     \
         if (own_place() == 0) {                                                                              \
             TYPE total = SLOTS[0];                                                                           \
-            for (size_t i = 1; i < group_size(); i++)                                                        \
+            for (size_t i = 1; i < COLUMNS && i < group_size(); i++)                                         \
                 total = combine(total, SLOTS[i]);                                                            \
             SHARED_RESULT = total;                                                                           \
         }                                                                                                    \

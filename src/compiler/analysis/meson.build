@@ -8,6 +8,7 @@ compiler_sources += files(
   'linear.c',
   'normalize_addresses.c',
   'objects.c',
+  'retries.c',
   'shape_rules.c',
   'shapes.c',
   'waiting.c',

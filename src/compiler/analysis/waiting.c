@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/objects.h"
+#include "compiler/analysis/retries.h"
 
 /* Follows what an access finds, through values and through the branches that they decide. */
 struct trail {
@@ -126,14 +127,15 @@ bool jet_decides_loop(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueR
 
 bool jet_may_wait(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueRef instruction)
 {
-    if (!jet_watches_memory(instruction) || jet_flow_block_of(flow, instruction)->depth == 0)
+    if (!jet_watches_memory(instruction) || jet_flow_block_of(flow, instruction)->depth == 0 ||
+        jet_only_retries(ir, flow, jet_flow_block_of(flow, instruction)->loop))
         return false;
     /* Loops that append to a list or draw work are too common to go without lanes. */
     return !(is_addition(instruction) || jet_is_claim(instruction)) ||
            jet_decides_loop(ir, flow, instruction);
 }
 
-struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function)
+struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function, bool with_retries)
 {
     struct jet_flow flow = {0};
     struct jet_values waits = {0};
@@ -145,7 +147,8 @@ struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function)
                 jet_flow_init(ir, &flow, function);
             const struct jet_block *block = jet_flow_block_of(&flow, access);
             if (block && block->depth > 0 && jet_decides_loop(ir, &flow, access) &&
-                !jet_flow_has_barrier(&flow, block->loop, flow.blocks[block->loop].latch))
+                !jet_flow_has_barrier(&flow, block->loop, flow.blocks[block->loop].latch) &&
+                (with_retries || !jet_only_retries(ir, &flow, block->loop)))
                 jet_values_add(ir, &waits, access);
         }
     }

@@ -10,4 +10,4 @@ bool jet_decides_loop(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueR
 /* Whether lanes could deadlock at the instruction. This errs on the side of yes. */
 bool jet_may_wait(struct jet_ir *ir, const struct jet_flow *flow, LLVMValueRef instruction);
 /* The accesses that decide a loop with no barrier in it. With one, it is the whole group that waits. */
-struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function);
+struct jet_values jet_find_waits(struct jet_ir *ir, LLVMValueRef function, bool with_retries);

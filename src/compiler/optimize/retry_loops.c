@@ -3,50 +3,13 @@
  *
  *     do old = *p; while (!compare_exchange(p, old, old + x));    =>    atomic_fetch_add(p, x)
  *
- * As a loop it looks like waiting, and would keep the whole kernel out of lanes.
+ * The lanes of a bundle can then share one exchange.
  *
  * Needs: a simplified function.
  */
-#include "compiler/analysis/linear.h"
+#include "compiler/analysis/retries.h"
 #include "compiler/ir/portable.h"
 #include "compiler/optimize/optimize.h"
-
-static LLVMValueRef without_casts(LLVMValueRef value)
-{
-    return LLVMIsABitCastInst(value) ? without_casts(LLVMGetOperand(value, 0)) : value;
-}
-
-static bool is_member_of(LLVMValueRef value, LLVMValueRef exchange, unsigned index)
-{
-    return LLVMIsAExtractValueInst(value) && LLVMGetOperand(value, 0) == exchange &&
-           LLVMGetIndices(value)[0] == index;
-}
-
-/* Whether the block runs again exactly if the exchange fails. */
-static bool repeats_until_done(LLVMValueRef exchange)
-{
-    LLVMBasicBlockRef loop = LLVMGetInstructionParent(exchange);
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop);
-    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-           is_member_of(LLVMGetCondition(branch), exchange, 1) && LLVMGetSuccessor(branch, 0) != loop &&
-           LLVMGetSuccessor(branch, 1) == loop;
-}
-
-/* Whether each new attempt expects what the memory has been seen to hold. */
-static bool is_fresh(const struct jet_ir *ir, LLVMValueRef expected, LLVMValueRef exchange)
-{
-    LLVMBasicBlockRef loop = LLVMGetInstructionParent(exchange);
-    if (!LLVMIsAInstruction(expected) || LLVMGetInstructionParent(expected) != loop)
-        return false;
-    for (unsigned i = 0; LLVMIsAPHINode(expected) && i < LLVMCountIncoming(expected); i++)
-        if (LLVMGetIncomingBlock(expected, i) == loop)
-            return is_member_of(without_casts(LLVMGetIncomingValue(expected, i)), exchange, 0);
-    if (!LLVMIsALoadInst(expected))
-        return false;
-    struct jet_linear read = jet_linear_address(ir, jet_accessed_pointer(expected));
-    struct jet_linear written = jet_linear_address(ir, jet_accessed_pointer(exchange));
-    return jet_same_terms(&read, &written) && read.constant == written.constant;
-}
 
 static bool serves_only(LLVMValueRef value, LLVMValueRef sum, LLVMValueRef exchange)
 {
@@ -92,32 +55,43 @@ static void release_guess(LLVMValueRef guess, LLVMValueRef user, LLVMValueRef ex
 
 static bool replace_loop(struct jet_ir *ir, LLVMValueRef exchange)
 {
-    LLVMValueRef expected = without_casts(LLVMGetOperand(exchange, 1));
-    LLVMValueRef sum = without_casts(LLVMGetOperand(exchange, 2));
+    LLVMValueRef expected = jet_without_bit_casts(LLVMGetOperand(exchange, 1));
+    LLVMValueRef sum = jet_without_bit_casts(LLVMGetOperand(exchange, 2));
     if ((jet_opcode(sum) != LLVMFAdd && jet_opcode(sum) != LLVMFSub) || jet_is_kind(sum, LLVMVectorTypeKind))
         return false;
-    unsigned own = jet_opcode(sum) == LLVMFAdd && without_casts(LLVMGetOperand(sum, 1)) == expected;
+    unsigned own = jet_opcode(sum) == LLVMFAdd && jet_without_bit_casts(LLVMGetOperand(sum, 1)) == expected;
     LLVMValueRef amount = LLVMGetOperand(sum, !own);
-    if (without_casts(LLVMGetOperand(sum, own)) != expected || without_casts(amount) == expected ||
-        !repeats_until_done(exchange) || !is_fresh(ir, expected, exchange) ||
+    if (jet_without_bit_casts(LLVMGetOperand(sum, own)) != expected ||
+        jet_without_bit_casts(amount) == expected ||
+
         !serves_only(expected, sum, exchange) || !serves_only(sum, NULL, exchange) ||
         !leaves_no_other_trace(expected, exchange))
         return false;
     release_guess(expected, sum, exchange);
     for (unsigned i = 0; LLVMIsAPHINode(expected) && i < LLVMCountIncoming(expected); i++)
-        release_guess(without_casts(LLVMGetIncomingValue(expected, i)), expected, exchange);
+        release_guess(jet_without_bit_casts(LLVMGetIncomingValue(expected, i)), expected, exchange);
     add_at_once(ir, exchange, sum, amount);
     return true;
 }
 
+static bool is_whole_loop(const struct jet_flow *flow, const struct jet_block *block)
+{
+    return flow->blocks[block->loop].latch == block->loop;
+}
+
 void jet_replace_retry_loops(struct jet_ir *ir, LLVMValueRef function)
 {
-    struct jet_values exchanges = {0};
-    JET_EACH_BLOCK (block, function)
-        JET_EACH_INSTRUCTION (each, block)
-            if (LLVMIsAAtomicCmpXchgInst(each) &&
-                jet_space_of(jet_accessed_pointer(each)) == JET_PORTABLE_GLOBAL)
-                jet_values_add(ir, &exchanges, each);
+    struct jet_flow flow = {0};
+    struct jet_values exchanges = {0}, instructions = jet_instructions(ir, function);
+    JET_EACH_VALUE (each, instructions) {
+        if (!LLVMIsAAtomicCmpXchgInst(each) ||
+            jet_space_of(jet_accessed_pointer(each)) != JET_PORTABLE_GLOBAL)
+            continue;
+        if (!flow.blocks)
+            jet_flow_init(ir, &flow, function);
+        if (jet_is_retried(ir, &flow, each) && is_whole_loop(&flow, jet_flow_block_of(&flow, each)))
+            jet_values_add(ir, &exchanges, each);
+    }
     bool has_changed = false;
     JET_EACH_VALUE (exchange, exchanges)
         has_changed |= replace_loop(ir, exchange);

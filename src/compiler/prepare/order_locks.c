@@ -45,7 +45,7 @@ static void fence_volatile(struct jet_ir *ir, LLVMValueRef access)
 
 void jet_order_locks(struct jet_ir *ir, LLVMValueRef function)
 {
-    struct jet_values waits = jet_find_waits(ir, function);
+    struct jet_values waits = jet_find_waits(ir, function, true);
     if (waits.count == 0)
         return;
     JET_EACH_VALUE (access, waits)

@@ -9,7 +9,7 @@
 
 void jet_find_waiting(struct jet_kernel *kernel)
 {
-    kernel->found.waits = jet_find_waits(kernel->ir, kernel->body).count > 0;
+    kernel->found.waits = jet_find_waits(kernel->ir, kernel->body, false).count > 0;
     if (!kernel->found.waits)
         return;
     kernel->traits.ignores_groups = kernel->traits.any_local_size = false;
@@ -19,5 +19,5 @@ void jet_find_waiting(struct jet_kernel *kernel)
 void jet_find_waiting_regions(struct jet_kernel *kernel)
 {
     JET_EACH_REGION (region, kernel)
-        region->waits = jet_find_waits(kernel->ir, region->scalar).count > 0;
+        region->waits = jet_find_waits(kernel->ir, region->scalar, false).count > 0;
 }

@@ -233,3 +233,25 @@ TEST_LOOP(floats_added_by_exchange_all_arrive, WIDTH_COUNT)
     EXPECT_ELEMENTS(sums, expected, 3);
     EXPECT_ELEMENTS(marks, ones, COUNT);
 }
+
+TEST_LOOP(lanes_that_retry_one_exchange_all_get_through, WIDTH_COUNT)
+{
+    use_width(iteration);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(volatile global uint * products) {
+                                        uint factor = 2 * get_global_id(0) + 1, old;
+                                        for (uint k = 0; k < factor % 3; k++) {
+                                            do
+                                                old = products[k];
+                                            while (atomic_cmpxchg(&products[k], old, old * factor) != old);
+                                        }
+                                    }),
+                                    "");
+    uint32_t expected[2] = {1, 1};
+    cl_mem products = make_buffer(sizeof expected, expected);
+    for (uint32_t factor = 1; factor < 2 * 999; factor += 2)
+        for (uint32_t k = 0; k < factor % 3; k++)
+            expected[k] *= factor;
+    SET_ARGS(kernel, ARG(products));
+    launch(kernel, 999, 0);
+    EXPECT_ELEMENTS(products, expected, 2);
+}
