@@ -62,6 +62,7 @@ cliff_workloads = [
 
 # Each is features/workloads/NAME.c with features/kernels/NAME.cl.
 feature_workloads = [
+  'curve_points',
   'half_gate',
   'half_gemm',
   'pipe_filter',

@@ -32,6 +32,7 @@ struct Job {
     Scale scale;
     cl_program program;
     cl_mem pipe;
+    cl_command_queue device_queue;
     int storage_count;
     int kernel_count;
     int launch_count;
@@ -74,6 +75,21 @@ Arg job_pipe(Job *job, size_t packet_bytes, int capacity)
         clCreatePipe(job->device->context, 0, (cl_uint)packet_bytes, (cl_uint)capacity, NULL, &status);
     require_cl(status, "clCreatePipe");
     return arg_value(&job->pipe, sizeof(cl_mem));
+}
+
+void job_device_queue(Job *job)
+{
+    cl_uint size;
+    REQUIRE_CL(
+        clGetDeviceInfo(job->device->id, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, sizeof size, &size, NULL));
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE |
+                                                  CL_QUEUE_ON_DEVICE_DEFAULT,
+                                              CL_QUEUE_SIZE, size, 0};
+    cl_int status;
+    job->device_queue =
+        clCreateCommandQueueWithProperties(job->device->context, job->device->id, properties, &status);
+    require_cl(status, "clCreateCommandQueueWithProperties");
 }
 
 static const Storage *find_storage(const Job *job, const void *array)
@@ -202,5 +218,7 @@ void job_destroy(Job *job)
         storage_release(&job->storages[i]);
     if (job->pipe)
         REQUIRE_CL(clReleaseMemObject(job->pipe));
+    if (job->device_queue)
+        REQUIRE_CL(clReleaseCommandQueue(job->device_queue));
     free(job);
 }

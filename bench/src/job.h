@@ -36,6 +36,8 @@ void *job_buffer(Job *job, Role role, int count, size_t element_bytes);
 void *job_image(Job *job, Role role, cl_image_format format, int width, int height);
 // The job owns it too. A run must leave it empty.
 Arg job_pipe(Job *job, size_t packet_bytes, int capacity);
+// Gives the kernels a default queue on the device.
+void job_device_queue(Job *job);
 
 void job_launch(Job *job, const char *kernel, Grid grid, const Arg *args, size_t arg_count);
 #define JOB_LAUNCH(job, kernel, grid, ...)                                                                   \

@@ -45,6 +45,7 @@
     FEATURE(__opencl_c_atomic_order_seq_cst, 3, 0, 0)                                                        \
     FEATURE(__opencl_c_atomic_scope_all_devices, 3, 0, 0)                                                    \
     FEATURE(__opencl_c_atomic_scope_device, 3, 0, 0)                                                         \
+    FEATURE(__opencl_c_device_enqueue, 3, 0, 0)                                                              \
     FEATURE(__opencl_c_ext_fp16_global_atomic_add, 3, 0, 0)                                                  \
     FEATURE(__opencl_c_ext_fp16_global_atomic_load_store, 3, 0, 0)                                           \
     FEATURE(__opencl_c_ext_fp16_global_atomic_min_max, 3, 0, 0)                                              \

@@ -21,14 +21,6 @@ static cl_int absent_for_program(cl_program program, const char *feature)
 
 /* Optional features of OpenCL 3.0. */
 
-cl_int jet_api_set_default_device_command_queue(cl_context context, cl_device_id device,
-                                                cl_command_queue queue)
-{
-    if (jet_object_is(context, JET_CONTEXT) && !jet_context_has_device(context, device))
-        return CL_INVALID_DEVICE;
-    return absent(context, "queues on the device");
-}
-
 cl_int jet_api_set_program_release_callback(cl_program program, void(CL_CALLBACK *notify)(cl_program, void *),
                                             void *user_data)
 {

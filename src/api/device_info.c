@@ -5,6 +5,7 @@
 #include "api/language_queries.h"
 #include "api/versions.h"
 #include "core/device.h"
+#include "core/device_queue.h"
 #include "core/platform.h"
 #include "core/queue.h"
 #include "formats/digest.h"
@@ -79,8 +80,11 @@ struct fixed_answer {
 };
 
 static const cl_name_version language_versions[] = {
-    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
     {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"}, /* last, since only OpenCL 3.1 has it */
 };
 
@@ -106,7 +110,7 @@ enum {
 static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_PROFILE, JET_PROFILE),
     ARRAY(CL_DRIVER_VERSION, JET_VERSION),
-    /* 2.0 would promise device-side enqueue; later versions are only listed. */
+    /* The default language. Later versions are only listed. */
     ARRAY(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 JetCL"),
     /* The format has no way to say that nothing was submitted to Khronos. */
     ARRAY(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
@@ -122,7 +126,9 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
     VALUE(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, JET_QUEUE_PROPERTIES),
     VALUE(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, cl_device_command_buffer_capabilities_khr,
-          CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
+          CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+              CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR |
+              CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
     VALUE(CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties,
           JET_QUEUE_PROPERTIES),
     VALUE(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, 0),
@@ -137,7 +143,14 @@ static const struct fixed_answer fixed_answers[] = {
     VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_TRUE),
     VALUE(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, JET_MAX_PACKET_SIZE),
-    /* Neither is enforced. */
+    VALUE(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities,
+          CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, JET_QUEUE_PROPERTIES),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, JET_DEVICE_QUEUE_SIZE),
+    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, JET_DEVICE_QUEUE_SIZE),
+    /* These four are not enforced. */
+    VALUE(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 16),
+    VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 1 << 20),
     VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 64),
     VALUE(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 1024),
     VALUE(CL_DEVICE_LUID_VALID, cl_bool, CL_FALSE),
@@ -161,12 +174,6 @@ static const struct fixed_answer fixed_answers[] = {
     ARRAY(CL_DEVICE_BUILT_IN_KERNELS, ""),
     EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
     VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
-    VALUE(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
-    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
-    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
-    VALUE(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
-    VALUE(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
-    VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
 };
 
 #define ANSWER(param, member)                                                                                \

@@ -119,7 +119,6 @@ cl_int jet_api_get_event_profiling_info(cl_event event, cl_profiling_info param,
         JET_INFO_VALUE(CL_PROFILING_COMMAND_QUEUED, struct _cl_event, times[JET_TIME_QUEUED]),
         JET_INFO_VALUE(CL_PROFILING_COMMAND_SUBMIT, struct _cl_event, times[JET_TIME_SUBMITTED]),
         JET_INFO_VALUE(CL_PROFILING_COMMAND_START, struct _cl_event, times[JET_TIME_STARTED]),
-        JET_INFO_VALUE(CL_PROFILING_COMMAND_END, struct _cl_event, times[JET_TIME_ENDED]),
         JET_INFO_VALUE(CL_PROFILING_COMMAND_COMPLETE, struct _cl_event, times[JET_TIME_ENDED]),
     };
     if (!jet_object_is(event, JET_EVENT))
@@ -132,6 +131,8 @@ cl_int jet_api_get_event_profiling_info(cl_event event, cl_profiling_info param,
     JET_IF_CHECKING(jet_note_seen(event));
 
     struct jet_info_reply reply = {event->context, size, value, size_ret};
+    if (param == CL_PROFILING_COMMAND_END)
+        return JET_REPLY(&reply, cl_ulong, event->times[JET_TIME_WORK_ENDED] ?: event->times[JET_TIME_ENDED]);
     return jet_info_lookup(&reply, param, event, fields, JET_COUNT(fields));
 }
 

@@ -3,6 +3,7 @@
 #include "api/hardware_events.h"
 #include "api/info.h"
 #include "api/versions.h"
+#include "core/device_queue.h"
 #include "core/image.h"
 #include "core/kernel.h"
 #include "core/sampler.h"
@@ -85,6 +86,15 @@ static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler)
     return CL_SUCCESS;
 }
 
+static cl_int set_queue(cl_kernel kernel, cl_uint index, cl_command_queue handle)
+{
+    const struct jet_device_queue *queue = jet_as_device_queue(handle);
+    if (!jet_object_is(handle, JET_DEVICE_QUEUE) || queue->context != kernel->context)
+        return refuse(kernel, index, CL_INVALID_DEVICE_QUEUE, "needs a queue on a device of its context");
+    jet_kernel_set_value(kernel, index, &queue->id);
+    return CL_SUCCESS;
+}
+
 cl_int jet_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     cl_int error = check_index(kernel, index);
@@ -115,6 +125,8 @@ cl_int jet_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, cons
             return refuse(kernel, index, CL_INVALID_ARG_SIZE, "takes the size of a handle");
         if (arg->kind == JET_ARG_SAMPLER)
             return set_sampler(kernel, index, read_handle(value));
+        if (arg->kind == JET_ARG_QUEUE)
+            return set_queue(kernel, index, read_handle(value));
         return set_memory(kernel, index, read_handle(value));
     }
 }

@@ -5,6 +5,7 @@ api_sources = files(
   'context.c',
   'device.c',
   'device_info.c',
+  'device_queue.c',
   'enqueue.c',
   'event.c',
   'global_variable.c',

@@ -1,5 +1,6 @@
 #include "core/queue.h"
 #include "api/api.h"
+#include "api/device_queue.h"
 #include "api/info.h"
 #include "core/callbacks.h"
 
@@ -16,21 +17,27 @@ static cl_int check_owners(cl_context context, cl_device_id device)
     return CL_SUCCESS;
 }
 
+static bool is_for_device(cl_command_queue_properties bits)
+{
+    const cl_command_queue_properties needed = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    return (bits & needed) == needed &&
+           !(bits & ~(cl_command_queue_properties)(JET_QUEUE_PROPERTIES | DEVICE_QUEUE_PROPERTIES));
+}
+
+/* For a queue of the host. */
 static cl_int check_property_bits(cl_context context, cl_command_queue_properties bits)
 {
-    const cl_command_queue_properties of_device_queue =
-        CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     if (!(bits & ~(cl_command_queue_properties)JET_QUEUE_PROPERTIES))
         return CL_SUCCESS;
-    if ((bits & of_device_queue) == of_device_queue &&
-        !(bits & ~(cl_command_queue_properties)(JET_QUEUE_PROPERTIES | DEVICE_QUEUE_PROPERTIES)))
-        return jet_refuse(context, CL_INVALID_QUEUE_PROPERTIES, "queues on the device are not supported");
+    if (is_for_device(bits))
+        return jet_refuse(context, CL_INVALID_QUEUE_PROPERTIES,
+                          "only clCreateCommandQueueWithProperties makes a queue on the device");
     return jet_refuse(context, CL_INVALID_VALUE, "%#lx is not a valid set of queue properties", bits);
 }
 
 /* Sets `size` to the list's size in bytes. */
 static cl_int read_property_list(cl_context context, const cl_queue_properties *list,
-                                 cl_command_queue_properties *bits, size_t *size)
+                                 cl_command_queue_properties *bits, cl_uint *queue_size, size_t *size)
 {
     bool has_bits = false;
     bool has_queue_size = false;
@@ -41,6 +48,10 @@ static cl_int read_property_list(cl_context context, const cl_queue_properties *
             *bits = list[i + 1];
         } else if (list[i] == CL_QUEUE_SIZE && !has_queue_size) {
             has_queue_size = true;
+            if (list[i + 1] > JET_DEVICE_QUEUE_SIZE)
+                return jet_refuse(context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is %lu, above the limit of %d",
+                                  list[i + 1], JET_DEVICE_QUEUE_SIZE);
+            *queue_size = (cl_uint)list[i + 1];
         } else {
             return jet_refuse(context, CL_INVALID_VALUE, "the queue property %#lx is unknown or repeated",
                               list[i]);
@@ -56,9 +67,19 @@ static cl_command_queue create(cl_context context, cl_device_id device, cl_comma
                                const cl_queue_properties *list, cl_int *errcode_ret)
 {
     size_t list_size = 0;
+    cl_uint queue_size = JET_DEVICE_QUEUE_SIZE;
     cl_int error = check_owners(context, device);
     if (error == CL_SUCCESS && list)
-        error = read_property_list(context, list, &bits, &list_size);
+        error = read_property_list(context, list, &bits, &queue_size, &list_size);
+    if (error == CL_SUCCESS && list && is_for_device(bits)) {
+        struct jet_device_queue model = {.context = context,
+                                         .device = device,
+                                         .properties = bits,
+                                         .size = queue_size,
+                                         .property_list = (cl_queue_properties *)list,
+                                         .property_list_size = list_size};
+        return jet_allocated(jet_device_queue_create(&model), errcode_ret);
+    }
     if (error == CL_SUCCESS)
         error = check_property_bits(context, bits);
     if (error != CL_SUCCESS)
@@ -79,16 +100,24 @@ cl_command_queue jet_api_create_command_queue_with_properties(cl_context context
     return create(context, device, 0, properties, errcode_ret);
 }
 
+static enum jet_object_kind kind_of(cl_command_queue queue)
+{
+    return jet_as_device_queue(queue) ? JET_DEVICE_QUEUE : JET_QUEUE;
+}
+
 cl_int jet_api_retain_command_queue(cl_command_queue queue)
 {
-    return jet_retain_checked(queue, JET_QUEUE, CL_INVALID_COMMAND_QUEUE);
+    return jet_retain_checked(queue, kind_of(queue), CL_INVALID_COMMAND_QUEUE);
 }
 
 cl_int jet_api_release_command_queue(cl_command_queue queue)
 {
-    if (!jet_object_may_release(queue, JET_QUEUE))
+    if (!jet_object_may_release(queue, kind_of(queue)))
         return CL_INVALID_COMMAND_QUEUE;
-    jet_queue_release(queue);
+    if (jet_as_device_queue(queue))
+        jet_device_queue_release(jet_as_device_queue(queue));
+    else
+        jet_queue_release(queue);
     return CL_SUCCESS;
 }
 
@@ -100,6 +129,10 @@ cl_int jet_api_get_command_queue_info(cl_command_queue queue, cl_command_queue_i
         JET_INFO_VALUE(CL_QUEUE_DEVICE, struct _cl_command_queue, device),
         JET_INFO_LIST(CL_QUEUE_PROPERTIES_ARRAY, struct _cl_command_queue, property_list, property_list_size),
     };
+    struct jet_device_queue *on_device = jet_as_device_queue(queue);
+    if (on_device)
+        return jet_reply_for_device_queue(&(struct jet_info_reply){on_device->context, size, value, size_ret},
+                                          on_device, param);
     if (!jet_object_is(queue, JET_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
 
@@ -110,7 +143,8 @@ cl_int jet_api_get_command_queue_info(cl_command_queue queue, cl_command_queue_i
     case CL_QUEUE_PROPERTIES:
         return JET_REPLY(&reply, cl_command_queue_properties, atomic_load(&queue->properties));
     case CL_QUEUE_DEVICE_DEFAULT:
-        return JET_REPLY(&reply, cl_command_queue, NULL);
+        return JET_REPLY(&reply, cl_command_queue,
+                         (cl_command_queue)jet_default_queue(queue->context, queue->device));
     case CL_QUEUE_SIZE:
         return jet_refuse(queue->context, CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
     default:

@@ -26,7 +26,12 @@
 #endif
 #endif
 
-/* Clang's own definition is a cast that only SPIR-V has. */
+/* Clang's own definitions are casts that only SPIR-V has. */
+#ifdef __opencl_c_device_enqueue
+#undef CLK_NULL_EVENT
+#define CLK_NULL_EVENT (__jet_null_event())
+clk_event_t __jet_null_event(void) __asm__("__jet_null_event");
+#endif
 #ifdef __opencl_c_pipes
 #undef CLK_NULL_RESERVE_ID
 #define CLK_NULL_RESERVE_ID (__jet_null_reserve_id())

@@ -150,7 +150,7 @@ static int explain(int argc, char **argv)
     struct jet_module *module = build(argv[optind], request.options);
 
     unsigned count = 0;
-    for (uint32_t i = 0; i < jet_visible_kernel_count(module); i++) {
+    for (uint32_t i = 0; i < jet_visible_kernel_count(module) + module->block_count; i++) {
         if (request.kernel && strcmp(request.kernel, module->kernels[i].name) != 0 &&
             strcmp(request.kernel, module->kernels[i].display_name) != 0)
             continue;

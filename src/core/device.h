@@ -68,6 +68,9 @@ struct jet_device_ops {
     size_t local_argument_gap; /* unused bytes that it needs after each local argument */
     /* Finds or compiles the code for a valid launch. Sets its units and width, and whether it is brief. */
     cl_int (*prepare_launch)(cl_device_id device, struct jet_kernel_event *launch);
+    /* The same for a thread that must not wait for the compiler; a failure becomes the launch's doom. False
+     * if there is no code yet: the device then arms the launch once there is. */
+    bool (*prepare_child)(cl_device_id device, struct jet_kernel_event *launch);
 
     /* The kernel's hardware events, and those of each argument, which last as long as the build. They are
      * those of its newest code, which is made now if there is none. */

@@ -1,5 +1,6 @@
 #include "core/event.h"
 
+#include "core/children/family.h"
 #include "core/context.h"
 #include "core/device.h"
 #include "core/event_callbacks.h"
@@ -182,14 +183,21 @@ static cl_int note_failure(cl_event command, cl_int status)
 {
     command->cancels = status == JET_CANCELLED;
     bool only_joins_steps = command->is_step && command->units == 0;
-    if (jet_public_status(status) == status && !only_joins_steps)
+    if (jet_public_status(status) == status && !only_joins_steps && !command->is_child)
         jet_queue_note_loss(command->queue, command);
     return jet_public_status(status);
 }
 
-/* Ends the event and drops the reference that kept it until now. */
+/* Ends the event and drops the reference that kept it until now. The head of a family comes here again. */
 static void end(cl_event event, cl_int status)
 {
+    bool is_member = atomic_load_explicit(&event->member, memory_order_relaxed);
+    if (is_member && !event->is_child) {
+        stamp(event, JET_TIME_WORK_ENDED);
+        jet_family_note_run(event, status);
+        return;
+    }
+    cl_int own_status = status;
     stamp(event, JET_TIME_ENDED);
     JET_IF_CHECKING(jet_note_ended(event, status));
     if (status < 0 && event->queue)
@@ -202,12 +210,14 @@ static void end(cl_event event, cl_int status)
         atomic_store_explicit(&event->status, status, memory_order_release);
     else
         atomic_store(&event->status, status);
-    if (event->queue && !event->is_step)
+    if (event->queue && !event->is_step && !event->is_child)
         jet_queue_remove(event->queue, event);
     unblock_dependents(event, status < 0);
     if (atomic_load(&event->has_sleepers))
         jet_futex_wake(&event->status, INT_MAX);
     post_due_callbacks(event);
+    if (is_member)
+        jet_family_note_run(event, own_status);
     jet_event_release(event);
 }
 

@@ -30,6 +30,7 @@ enum jet_event_time {
     JET_TIME_SUBMITTED,
     JET_TIME_STARTED,
     JET_TIME_ENDED,
+    JET_TIME_WORK_ENDED, /* 0 unless it has had to wait for children */
     JET_TIME_COUNT,
 };
 
@@ -81,6 +82,8 @@ struct _cl_event {
     bool is_recorded; /* it belongs to a graph, and runs only through the graph's steps */
     bool is_step;     /* of a submitted graph; its queue does not list it */
     bool is_unseen;   /* the application has no handle to it, so it never gets a callback */
+    bool is_child;    /* a kernel has enqueued it; its queue does not list it */
+    bool in_family;   /* it is a child, or may have some: see children/family.h */
 
     /* Set by the command before it is enqueued. */
     size_t units;        /* pieces of work that threads can share; 0 when there is nothing to run */
@@ -97,6 +100,7 @@ struct _cl_event {
     uint64_t watchers_note;
     struct jet_checked_event *checked; /* checked mode's record of it, or NULL */
     _Atomic uint64_t deadline;         /* for a device that limits its time */
+    struct jet_member *_Atomic member; /* its place in a family, or NULL */
 
     atomic_size_t blockers;
     struct jet_edge *_Atomic dependents;

@@ -10,7 +10,8 @@
 static size_t find_by_name(const struct jet_module *module, const char *name)
 {
     size_t index = 0;
-    while (index < module->kernel_count && strcmp(module->kernels[index].name, name) != 0)
+    while (index < module->kernel_count &&
+           (module->kernels[index].is_block || strcmp(module->kernels[index].name, name) != 0))
         index++;
     return index;
 }
@@ -61,6 +62,15 @@ static cl_int bind_to_builds(cl_kernel kernel, cl_program program, const char *n
     return CL_SUCCESS;
 }
 
+static cl_kernel join_program(cl_kernel kernel, cl_program program)
+{
+    jet_object_init(&kernel->base, JET_KERNEL, program);
+    jet_retain(program);
+    kernel->program = program;
+    kernel->context = program->context;
+    return kernel;
+}
+
 cl_int jet_kernel_create(cl_program program, const char *name, cl_kernel *kernel)
 {
     cl_kernel created = calloc(1, sizeof *created + program->build_count * sizeof(void *));
@@ -81,12 +91,24 @@ cl_int jet_kernel_create(cl_program program, const char *name, cl_kernel *kernel
             reason = "it differs between the program's devices";
         return jet_refuse(program->context, error, "cannot create kernel '%s': %s", name, reason);
     }
-    jet_object_init(&created->base, JET_KERNEL, program);
-    jet_retain(program);
-    created->program = program;
-    created->context = program->context;
-    *kernel = created;
+    *kernel = join_program(created, program);
     return CL_SUCCESS;
+}
+
+cl_kernel jet_block_create(cl_program program, cl_device_id device, uint32_t number)
+{
+    cl_kernel block = calloc(1, sizeof *block + program->build_count * sizeof(void *));
+    if (!block)
+        return NULL;
+    const struct jet_build *build = jet_program_find_build(program, device);
+    struct jet_device_kernel *built =
+        device->ops->find_kernel(build->executable, jet_visible_kernel_count(build->module) + number);
+    block->by_build[build - program->builds] = built;
+    block->info = built->info;
+    jet_lock(&program->lock);
+    program->kernel_count++;
+    jet_unlock(&program->lock);
+    return join_program(block, program);
 }
 
 cl_int jet_kernel_clone(cl_kernel source, cl_kernel *kernel)

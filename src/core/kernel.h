@@ -22,6 +22,8 @@ struct _cl_kernel {
 
 /* Fails with CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME or CL_INVALID_KERNEL_DEFINITION. */
 cl_int jet_kernel_create(cl_program program, const char *name, cl_kernel *kernel);
+/* For a block of a program that has a kernel for the device. It takes no arguments. NULL without memory. */
+cl_kernel jet_block_create(cl_program program, cl_device_id device, uint32_t number);
 cl_int jet_kernel_clone(cl_kernel source, cl_kernel *kernel);
 void jet_kernel_release(cl_kernel kernel);
 

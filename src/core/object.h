@@ -28,6 +28,7 @@ enum jet_object_kind {
     JET_KERNEL,
     JET_TIMER_EVENT,
     JET_QUEUE_TIMER,
+    JET_DEVICE_QUEUE,
 };
 
 struct jet_object {

@@ -44,6 +44,9 @@ static bool continues_batch(const struct jet_node *node)
 static bool extend_step(struct jet_step *step, const struct jet_graph *graph, const struct node_facts *facts,
                         uint32_t index)
 {
+    /* Children are waited for at the end of a step. */
+    if (graph->nodes[index].command->in_family || graph->nodes[index - 1].command->in_family)
+        return false;
     if (step->kind != JET_STEP_BATCH && continues_chain(graph, facts, index))
         step->kind = JET_STEP_CHAIN;
     else if (step->kind != JET_STEP_CHAIN && continues_batch(&graph->nodes[index]))

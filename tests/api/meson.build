@@ -48,7 +48,7 @@ foreach name : ['controls', 'small_print']
 endforeach
 subdir('sub_groups')
 subdir('spirv')
-foreach name : ['pipes']
+foreach name : ['device_enqueue', 'pipes']
   test(name, executable(name, name + '.c', 'graphs/common.c', link_with: spirv_test_common, dependencies: harness),
     suite: 'api', kwargs: through_loader)
 endforeach

@@ -1,25 +1,8 @@
 /* Pipes, from source and from SPIR-V. */
 #include "graphs/common.h"
-#include "spirv/common.h"
+#include "ways.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static const struct {
-    const char *variable, *value;
-    const char *spirv_flag;
-} ways[] = {
-    {"JETCL_TIERS", "0", NULL}, {"JETCL_TIERS", "quick", NULL}, {"JETCL_WIDTH", "32", NULL},
-    {"JETCL_CHECK", "1", NULL}, {"JETCL_TIERS", "0", "-O0"},
-};
-
-static cl_program build_in_way(const char *source, int way)
-{
-    setenv(ways[way].variable, ways[way].value, true);
-    if (ways[way].spirv_flag)
-        return build(make_il_program(compile_to_spirv(source, ways[way].spirv_flag)), "");
-    return build_program(source, "-cl-std=CL3.0");
-}
 
 static cl_mem make_pipe(cl_uint packet_size, cl_uint max_packets)
 {
@@ -52,7 +35,7 @@ static const char counting[] = SOURCE(
             atomic_dec(&counts[id]);
     });
 
-TEST_LOOP(holds_exactly_its_packets_as_the_ring_turns, JET_COUNT(ways))
+TEST_LOOP(holds_exactly_its_packets_as_the_ring_turns, WAY_COUNT)
 {
     enum {
         ITEMS = 1024,
@@ -75,7 +58,7 @@ TEST_LOOP(holds_exactly_its_packets_as_the_ring_turns, JET_COUNT(ways))
     EXPECT_ELEMENTS(buffer, zeros, ITEMS);
 }
 
-TEST_LOOP(reservations_keep_their_packets_together, JET_COUNT(ways))
+TEST_LOOP(reservations_keep_their_packets_together, WAY_COUNT)
 {
     cl_program program =
         build_in_way(SOURCE(
@@ -125,7 +108,7 @@ TEST(a_claim_that_fails_does_not_hinder_a_smaller_one)
             out[id] = is_valid_reserve_id(got);
             commit_write_pipe(p, got);
         }),
-        2);
+        WIDE);
     cl_mem out = make_buffer(64 * sizeof(int), NULL);
     launch(bind(program, "k", make_pipe(sizeof(int), 32), out), 64, 0);
     int *valid = take_counts(out, 64);
@@ -150,7 +133,7 @@ TEST(answers_questions_and_refuses_misuse_in_a_kernel)
                                               out[0] = write_pipe(p, &x);
                                               out[1] = is_valid_reserve_id(reserve_write_pipe(p, 1));
                                           }),
-                                      0);
+                                      OPTIMIZED);
     cl_mem pipe = make_pipe(sizeof(int), 5), out = make_buffer(5 * sizeof(int), NULL);
     launch(bind(program, "k", pipe, out), 1, 0);
     EXPECT_BUFFER(out, int, -1, -1, 0, 2, 5);
@@ -174,7 +157,7 @@ TEST_BARE(kernels_that_run_side_by_side_keep_the_order)
                                                   *out += got == i;
                                               }
                                           }),
-                                      0);
+                                      OPTIMIZED);
     cl_mem pipe = make_pipe(sizeof(int), 300), out = make_buffer(sizeof(int), NULL);
     EXPECT_OK(clEnqueueTask(make_queue(0), bind(program, "give", pipe, out), 0, NULL, NULL));
     launch(bind(program, "take", pipe, out), 1, 0);
@@ -183,7 +166,7 @@ TEST_BARE(kernels_that_run_side_by_side_keep_the_order)
 
 TEST(a_command_buffer_replays_both_ends)
 {
-    cl_program program = build_in_way(counting, 0);
+    cl_program program = build_in_way(counting, OPTIMIZED);
     cl_mem pipe = make_pipe(sizeof(int), 8), counts = make_buffer(3 * sizeof(int), NULL);
     cl_command_buffer_khr buffer = make_command_buffer(fixture.queue, 0);
     record_launch(buffer, bind(program, "give", pipe, counts), 3);
@@ -199,7 +182,7 @@ TEST(checked_mode_finds_a_packet_out_of_bounds)
     cl_program program = build_in_way(SOURCE(kernel void k(write_only pipe int p, global int *in) {
                                           write_pipe(p, in + get_global_id(0));
                                       }),
-                                      3);
+                                      CHECKED);
     cl_kernel kernel = bind(program, "k", make_pipe(sizeof(int), 8), make_buffer(sizeof(int), NULL));
     EXPECT_OK(clEnqueueNDRangeKernel(fixture.queue, kernel, 1, NULL, SIZES(2), NULL, 0, NULL, NULL));
     EXPECT_OK(clFinish(fixture.queue));

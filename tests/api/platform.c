@@ -156,12 +156,6 @@ TEST(refuses_absent_features)
     EXPECT_CREATE_ERROR(CL_INVALID_CONTEXT, clCreateFromGLBuffer, fixture.context, 0, 1);
     EXPECT_CREATE_ERROR(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, fixture.context, 1,
                         &fixture.device, "k");
-    EXPECT_ERROR(CL_INVALID_OPERATION,
-                 clSetDefaultDeviceCommandQueue(fixture.context, fixture.device, fixture.queue));
-    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
-                                             CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
-    EXPECT_CREATE_ERROR(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueueWithProperties, fixture.context,
-                        fixture.device, on_device);
 }
 
 TEST(keeps_a_contexts_properties_and_ignores_repeated_devices)

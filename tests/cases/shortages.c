@@ -24,7 +24,7 @@ enum outcome {
 
 struct job {
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue, device_queue;
     cl_program program;
     cl_kernel kernel;
     cl_mem buffer;
@@ -37,6 +37,19 @@ static const char *source = "#include \"step.h\"\n" SOURCE(kernel void k(global 
     ids[get_local_id(0)] = get_global_id(0);
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = ids[63 - get_local_id(0)] + STEP;
+});
+
+/* The same by children, of which those that are refused run in the parent. */
+static const char parent_source[] = SOURCE(kernel void k(global uint *out) {
+    uint first = get_global_id(0), count = first == 0 ? 65536 - 128 : 64;
+    if (first != 0 && (first < 65536 - 128 || first % 64 != 0))
+        return;
+    clk_event_t event;
+    if (enqueue_kernel(get_default_queue(), 0, ndrange_1D(count), 0, NULL, &event, ^{
+          out[first + get_global_id(0)] = ((first + get_global_id(0)) ^ 63) + 7;
+        }) != CLK_SUCCESS)
+        for (uint i = first; i < first + count; i++)
+            out[i] = (i ^ 63) + 7;
 });
 
 static sem_t called;
@@ -62,7 +75,9 @@ static cl_int build(struct job *job)
     job->is_watched = !error;
     if (!error)
         job->program = clCreateProgramWithSource(job->context, 1, &source, NULL, &error);
-    return error ? error : clBuildProgram(job->program, 0, NULL, "", NULL, NULL);
+    return error ? error
+                 : clBuildProgram(job->program, 0, NULL, source == parent_source ? "-cl-std=CL2.0" : "", NULL,
+                                  NULL);
 }
 
 static cl_int run(struct job *job, cl_uint *results)
@@ -71,6 +86,12 @@ static cl_int run(struct job *job, cl_uint *results)
     job->kernel = clCreateKernel(job->program, "k", &error);
     if (!error)
         job->queue = clCreateCommandQueue(job->context, fixture.device, 0, &error);
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    if (!error && source == parent_source)
+        job->device_queue =
+            clCreateCommandQueueWithProperties(job->context, fixture.device, on_device, &error);
     if (!error)
         job->buffer = clCreateBuffer(job->context, 0, 1 << 20, NULL, &error);
     if (!error)
@@ -95,6 +116,7 @@ static void release(const struct job *job)
     clReleaseEvent(job->event);
     clReleaseMemObject(job->buffer);
     clReleaseCommandQueue(job->queue);
+    clReleaseCommandQueue(job->device_queue);
     clReleaseKernel(job->kernel);
     clReleaseProgram(job->program);
     clReleaseContext(job->context);
@@ -182,6 +204,13 @@ static void prepare(void)
 /* The shortage is over at once, or lasts until the job has ended. */
 TEST_LOOP(in_a_job_from_the_cache, 2)
 {
+    prepare();
+    refuse_each_request(whole_job, iteration);
+}
+
+TEST_LOOP(in_a_job_with_children, 2)
+{
+    source = parent_source;
     prepare();
     refuse_each_request(whole_job, iteration);
 }

@@ -75,6 +75,10 @@ int main(int count, char **arguments)
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     cl_context context = clCreateContext(NULL, 1, &device, print_message, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    const cl_queue_properties as_default =
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    cl_command_queue on_device = clCreateCommandQueueWithProperties(
+        context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, as_default, 0}, NULL);
     cl_program program = build(context, arguments[1], arguments + 2, count - 2);
     cl_kernel kernel = clCreateKernel(program, "k", NULL);
 
@@ -95,6 +99,7 @@ int main(int count, char **arguments)
     check(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL));
     check(clReleaseKernel(kernel));
     check(clReleaseProgram(program));
+    check(clReleaseCommandQueue(on_device));
     check(clReleaseCommandQueue(queue));
 #ifdef WITH_OWN_JIT
     check(own_descriptor.first || own_descriptor.action);

@@ -87,6 +87,16 @@ class Gdb(Case):
         self.expect_values(said, {"s": "{count = 3, scale = 0.5}"})
         self.assertIn(OUTPUT, said["continue"])
 
+    def test_stops_in_a_child(self) -> None:
+        self.write(
+            "text",
+            HEAD + "{\n int base = 40;\n enqueue_kernel(get_default_queue(), 0, ndrange_1D(4), ^{\n"
+            "  int id = get_global_id(0);\n  out[id] = base + id;\n });\n}\n",
+        )
+        said = self.ask("break program.cl:6 if id == 2\nrun\nprint id\nprint base")
+        self.assertIn("6\t  out[id] = base + id;", said["run"])
+        self.expect_values(said, {"id": "2", "base": "40"})
+
     def test_prints_variables_of_one_work_item_after_barriers(self) -> None:
         values = {
             "id": "13",

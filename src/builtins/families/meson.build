@@ -18,6 +18,7 @@ family_builtins = files(
   'convert_ulong.cl',
   'convert_ushort.cl',
   'dot_product.cl',
+  'enqueue.cl',
   'fence.cl',
   'half_data.cl',
   'integer.cl',

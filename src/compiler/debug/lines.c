@@ -108,10 +108,23 @@ static void name_sources(struct jet_kernel *kernel)
     jet_bytes_free(&texts);
 }
 
+/* A block's kernel has no lines. It leads to the block's function through calls that have none either. */
+static LLVMValueRef find_block_function(LLVMValueRef function)
+{
+    if (!function || LLVMIsDeclaration(function) || is_described(function))
+        return is_described(function) ? function : NULL;
+    LLVMValueRef found = NULL;
+    JET_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
+        found = found ?: find_block_function(jet_callee(instruction));
+    return found;
+}
+
 bool jet_begin_debugging(struct jet_kernel *kernel)
 {
     struct jet_ir *ir = kernel->ir;
     LLVMValueRef original = LLVMGetNamedFunction(ir->module, kernel->asked.info->name);
+    if (kernel->asked.info->is_block)
+        original = find_block_function(original);
     if (!is_described(original) ||
         !jet_has_attribute(original, LLVMAttributeFunctionIndex, JET_ATTRIBUTE_DEBUG))
         return false;

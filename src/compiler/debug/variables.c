@@ -241,6 +241,7 @@ void jet_locate_variables(struct jet_kernel *kernel)
             if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordDeclare ||
                 !find_place(kernel, LLVMDbgVariableRecordGetValue(record, 0), &steps[2]))
                 continue;
+            steps[2] += jet_llvm_capture_offset(LLVMDbgVariableRecordGetExpression(record));
             bool is_indirect = LLVMDbgVariableRecordGetExpression(record) == through_pointer(kernel);
             LLVMDIBuilderInsertDeclareRecordBefore(
                 kernel->ir->describer, slot, LLVMDbgVariableRecordGetVariable(record),

@@ -232,6 +232,7 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
     if (!module)
         return NULL;
 
+    jet_frontend_outline_blocks(module, options->flags, true);
     jet_erase_opaque_types(module);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function)) {

@@ -23,7 +23,7 @@ static int compare_constructors(const void *a, const void *b)
     return (left->place > right->place) - (left->place < right->place);
 }
 
-static void make_plain_function(LLVMValueRef function)
+void jet_frontend_make_plain_function(LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
@@ -42,7 +42,7 @@ static void take_list(LLVMModuleRef module, const char *name, struct jet_bytes *
         LLVMValueRef function = LLVMGetAggregateElement(entry, 1);
         if (!LLVMIsAFunction(function) || LLVMCountParams(function) > 0)
             continue;
-        make_plain_function(function);
+        jet_frontend_make_plain_function(function);
         struct constructor found = {LLVMConstIntGetZExtValue(LLVMGetAggregateElement(entry, 0)), i, function};
         jet_bytes_append(constructors, &found, sizeof found);
     }

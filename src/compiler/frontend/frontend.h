@@ -16,6 +16,13 @@ LLVMModuleRef jet_frontend_compile(LLVMContextRef context, struct jet_blob sourc
 /* Gives a function the attributes that stand for these jet_option_flags. */
 void jet_frontend_record_options(LLVMValueRef function, unsigned flags);
 void jet_frontend_add_attribute(LLVMValueRef function, const char *name);
+/* Of a kernel, which is then only called. */
+void jet_frontend_make_plain_function(LLVMValueRef function);
+
+/* blocks.c. The first is for each compiled module, and the second for an executable. */
+void jet_frontend_outline_blocks(LLVMModuleRef module, unsigned option_flags, bool is_from_clang);
+void jet_frontend_number_blocks(LLVMModuleRef module);
+bool jet_frontend_uses_device_queues(LLVMValueRef builtin);
 
 /* `inputs` holds a blob of bitcode for each module. LLVM's own errors go to the context's handler. */
 LLVMModuleRef jet_frontend_link(LLVMContextRef context, struct jet_reader *inputs, struct jet_bytes *log);

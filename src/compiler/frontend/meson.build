@@ -1,4 +1,6 @@
 compiler_sources += files(
+  'block_kernel.c',
+  'blocks.c',
   'compile.c',
   'constructors.c',
   'display_name.c',

@@ -1,5 +1,6 @@
 /* Reads from portable IR what the runtime must know of each kernel, and writes the program binary. */
 #include "abi/sub_group_size.h"
+#include "compiler/frontend/block_kernel.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/uses.h"
 #include "compiler/ir/portable.h"
@@ -115,7 +116,8 @@ static const char *name_of_arg(LLVMValueRef kernel, unsigned index)
     return LLVMGetMDString(LLVMMDStringInContext(LLVMGetValueContext(kernel), name, length), &length);
 }
 
-static enum jet_arg_kind kind_of_arg(const char *base_type, const char *qualifiers, uint32_t space)
+static enum jet_arg_kind kind_of_arg(LLVMTypeRef type, const char *base_type, const char *qualifiers,
+                                     uint32_t space)
 {
     if (strstr(qualifiers, "pipe"))
         return JET_ARG_PIPE;
@@ -123,6 +125,10 @@ static enum jet_arg_kind kind_of_arg(const char *base_type, const char *qualifie
         return JET_ARG_IMAGE;
     if (strcmp(base_type, "sampler_t") == 0)
         return JET_ARG_SAMPLER;
+    /* Before OpenCL C 2.0, a program may have a type of its own by that name. */
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+        (strcmp(base_type, "queue_t") == 0 || strcmp(base_type, "opencl.queue_t") == 0))
+        return JET_ARG_QUEUE;
     if (space == JET_PORTABLE_LOCAL)
         return JET_ARG_LOCAL;
     return space == JET_PORTABLE_PRIVATE ? JET_ARG_VALUE : JET_ARG_POINTER;
@@ -144,7 +150,7 @@ static void describe_arg(LLVMValueRef kernel, unsigned index, struct jet_arg_inf
         (strstr(qualifiers, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
         (strstr(qualifiers, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
     arg->image_type = value_named(image_types, base_type);
-    arg->kind = kind_of_arg(base_type, qualifiers, space);
+    arg->kind = kind_of_arg(parameter_type(kernel, index), base_type, qualifiers, space);
     if (arg->kind == JET_ARG_PIPE)
         arg->type_qualifier = CL_KERNEL_ARG_TYPE_PIPE;
 }
@@ -255,6 +261,7 @@ static void add_function(struct jet_kernel_info *info, LLVMValueRef function)
 {
     if (LLVMIsDeclaration(function)) {
         info->uses_printf |= strcmp(jet_symbol_name(function), "printf") == 0;
+        info->uses_device_queues |= jet_frontend_uses_device_queues(function);
         return;
     }
     info->may_flush_denormals &= jet_attribute_text(function, JET_ATTRIBUTE_FLUSH_DENORMALS) != NULL;
@@ -314,22 +321,39 @@ static char *make_display_name(const char *name, const struct jet_bytes *kernels
     return text.data;
 }
 
+/* The order of kernels in a binary. */
+enum rank {
+    VISIBLE,
+    BLOCK,
+    CONSTRUCTOR,
+    RANK_COUNT
+};
+
+static enum rank rank_of(LLVMValueRef kernel)
+{
+    if (strcmp(jet_symbol_name(kernel), JET_CONSTRUCTOR) == 0)
+        return CONSTRUCTOR;
+    return jet_attribute_text(kernel, JET_ATTRIBUTE_BLOCK) ? BLOCK : VISIBLE;
+}
+
 /* Appends a struct jet_kernel_info for each kernel. The caller frees its `args`, `attributes` and
  * `display_name`. */
 static bool describe_kernels(LLVMModuleRef module, struct jet_bytes *kernels, struct jet_bytes *log)
 {
     struct jet_uses *uses = jet_uses_create(module);
     bool described = uses;
-    for (LLVMValueRef each = LLVMGetFirstFunction(module); each && described;
-         each = LLVMGetNextFunction(each)) {
-        if (!jet_symbol_is_kernel(each))
-            continue;
-        struct jet_kernel_info info = {.name = jet_symbol_name(each)};
-        info.display_name = make_display_name(info.name, kernels);
-        describe_attributes(each, &info);
-        described = info.attributes && check_sub_group_size(&info, log) && describe_args(each, &info, log) &&
-                    describe_uses(each, uses, &info, log);
-        jet_bytes_append(kernels, &info, sizeof info);
+    for (unsigned rank = 0; rank < RANK_COUNT; rank++) {
+        for (LLVMValueRef each = LLVMGetFirstFunction(module); each && described;
+             each = LLVMGetNextFunction(each)) {
+            if (!jet_symbol_is_kernel(each) || rank_of(each) != rank)
+                continue;
+            struct jet_kernel_info info = {.name = jet_symbol_name(each), .is_block = rank == BLOCK};
+            info.display_name = make_display_name(info.name, kernels);
+            describe_attributes(each, &info);
+            described = info.attributes && check_sub_group_size(&info, log) &&
+                        describe_args(each, &info, log) && describe_uses(each, uses, &info, log);
+            jet_bytes_append(kernels, &info, sizeof info);
+        }
     }
     jet_uses_destroy(uses);
     return described && !kernels->out_of_memory;

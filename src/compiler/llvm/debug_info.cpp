@@ -1,6 +1,7 @@
 #include "compiler/llvm/debug_info.h"
 
 #include <llvm/ADT/APInt.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/Instructions.h>
@@ -34,4 +35,12 @@ bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset)
     bool is_constant = instruction->accumulateConstantOffset(instruction->getDataLayout(), sum);
     *offset = sum.getZExtValue();
     return is_constant;
+}
+
+uint64_t jet_llvm_capture_offset(LLVMMetadataRef expression)
+{
+    ArrayRef<uint64_t> steps = unwrap<DIExpression>(expression)->getElements();
+    bool is_capture =
+        steps.size() >= 3 && steps[0] == dwarf::DW_OP_deref && steps[1] == dwarf::DW_OP_plus_uconst;
+    return is_capture ? steps[2] : 0;
 }

@@ -16,6 +16,8 @@ void jet_llvm_drop_debug_records(LLVMValueRef instruction);
 bool jet_llvm_says_optimized(LLVMModuleRef module);
 /* Adds the bytes by which a getelementptr instruction moves its pointer. False unless that is a constant. */
 bool jet_llvm_add_offset(LLVMValueRef address, uint64_t *offset);
+/* Where in its block's literal a captured variable lies; 0 for the expression of any other. */
+uint64_t jet_llvm_capture_offset(LLVMMetadataRef expression);
 
 #ifdef __cplusplus
 }

@@ -29,9 +29,12 @@ static LLVMValueRef known_handle(const struct jet_kernel *kernel, LLVMValueRef h
          kernel->asked.facts.knows_handles && i < kernel->asked.info->arg_count && count < JET_KNOWN_HANDLES;
          i++) {
         enum jet_arg_kind kind = kernel->asked.info->args[i].kind;
+        /* A block from SPIR-V has its images as mere pointers. */
+        if (kind != JET_ARG_IMAGE && kind != JET_ARG_SAMPLER)
+            continue;
         if (handle == LLVMGetParam(kernel->body, JET_FIRST_ARGUMENT + i))
             return jet_i32(kernel->ir, kernel->asked.facts.handles[count]);
-        count += kind == JET_ARG_IMAGE || kind == JET_ARG_SAMPLER;
+        count++;
     }
     return NULL;
 }

@@ -281,6 +281,8 @@ static LLVMModuleRef read_source(LLVMContextRef context, LLVMMemoryBufferRef tex
     LLVMModuleRef module = NULL;
     if (jet_options_parse(settings.options, JET_STAGE_COMPILE, &options, log))
         module = jet_frontend_compile(context, source, &options, read_no_include, log);
+    if (module)
+        jet_frontend_number_blocks(module);
     bool is_whole = module &&
                     jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, &binary, log) &&
                     jet_module_open(binary.data, binary.size, described, log) == CL_SUCCESS;

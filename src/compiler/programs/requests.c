@@ -50,11 +50,12 @@ static LLVMModuleRef compile(LLVMContextRef context, enum jet_message kind, stru
 static bool finish_program(LLVMModuleRef module, enum jet_message kind, const struct jet_options *options,
                            struct jet_bytes *binary, struct jet_bytes *log)
 {
-    jet_turn_recursion_into_loops(module);
     if (kind == JET_MESSAGE_COMPILE)
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, binary, log);
     if (options->flags & JET_OPTION_CREATE_LIBRARY)
         return jet_frontend_write_binary(module, CL_PROGRAM_BINARY_TYPE_LIBRARY, binary, log);
+    jet_frontend_number_blocks(module);
+    jet_turn_recursion_into_loops(module);
     jet_frontend_gather_constructors(module, log);
     jet_frontend_set_aside(module, log);
     return jet_frontend_check_runnable(module, log) &&

@@ -93,6 +93,7 @@ static bool make_portable(LLVMModuleRef module, const struct jet_spirv_job *job,
 {
     /* The translator names it after the file. */
     LLVMSetSourceFileName(module, "", 0);
+    jet_frontend_outline_blocks(module, job->option_flags, false);
     jet_erase_opaque_types(module);
     jet_spirv_note_host_access(module);
     use_own_assert(module);

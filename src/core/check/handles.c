@@ -41,6 +41,7 @@ static const char *name_of(enum jet_object_kind kind)
         [JET_KERNEL - JET_PLATFORM] = "kernel",
         [JET_TIMER_EVENT - JET_PLATFORM] = "timer event",
         [JET_QUEUE_TIMER - JET_PLATFORM] = "queue timer",
+        [JET_DEVICE_QUEUE - JET_PLATFORM] = "queue",
     };
     size_t index = kind - JET_PLATFORM;
     return index < sizeof names / sizeof *names ? names[index] : NULL;

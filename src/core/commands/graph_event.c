@@ -81,6 +81,12 @@ cl_int jet_run_step(cl_event event, size_t first, size_t count, jet_run_recorded
     return status;
 }
 
+cl_event jet_first_command_of_step(cl_event event)
+{
+    const struct step_event *part = (struct step_event *)event;
+    return part->whole->schedule->commands[part->step->first_node];
+}
+
 static void end_submission(cl_event last_step)
 {
     struct graph_event *whole = ((struct step_event *)last_step)->whole;
@@ -124,6 +130,7 @@ static bool add_step(struct graph_event *whole, const struct jet_step *step)
     part->whole = whole;
     part->step = step;
     event->is_step = true;
+    event->in_family = step->node_count > 0 && jet_first_command_of_step(event)->in_family;
     event->profiled = false;
     event->units = is_one_unit(whole, step) ? 1 : step->units;
     event->brief = step->brief;

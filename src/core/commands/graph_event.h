@@ -13,3 +13,4 @@ typedef cl_int (*jet_run_recorded_fn)(cl_event command, size_t first, size_t cou
 
 /* For devices: does units of an event whose `is_step` is set. */
 cl_int jet_run_step(cl_event event, size_t first, size_t count, jet_run_recorded_fn run, void *worker);
+cl_event jet_first_command_of_step(cl_event event);

@@ -1,6 +1,7 @@
 #include "core/commands/kernel_event.h"
 
 #include "core/context.h"
+#include "core/device_queue.h"
 #include "core/image.h"
 #include "core/queue.h"
 #include "support/arith.h"
@@ -11,6 +12,9 @@
 static void finish_launch(cl_event event)
 {
     struct jet_kernel_event *launch = (struct jet_kernel_event *)event;
+    /* Its family holds all that it names. */
+    if (event->is_child)
+        return;
     for (uint32_t i = 0; i < launch->kernel->info->arg_count; i++)
         jet_memory_release(launch->memories[i]);
     jet_kernel_release(launch->kernel);
@@ -160,6 +164,14 @@ static cl_int check_image_counts(const struct jet_kernel_event *launch)
     return CL_SUCCESS;
 }
 
+void jet_place_local_argument(struct jet_kernel_event *launch, uint32_t index, size_t size)
+{
+    struct jet_local_argument local = {launch->local_argument_size, size};
+    memcpy(launch->args + launch->kernel->info->args[index].offset, &local, sizeof local);
+    launch->local_argument_size +=
+        jet_round_up(size + launch->base.queue->device->ops->local_argument_gap, JET_STORAGE_ALIGNMENT);
+}
+
 static cl_int take_arguments(struct jet_kernel_event *launch)
 {
     cl_context context = launch->base.context;
@@ -178,10 +190,7 @@ static cl_int take_arguments(struct jet_kernel_event *launch)
         if (error != CL_SUCCESS)
             return error;
         if (info->args[i].kind == JET_ARG_LOCAL) {
-            struct jet_local_argument local = {launch->local_argument_size, arg->local_size};
-            memcpy(launch->args + info->args[i].offset, &local, sizeof local);
-            launch->local_argument_size += jet_round_up(
-                arg->local_size + launch->base.queue->device->ops->local_argument_gap, JET_STORAGE_ALIGNMENT);
+            jet_place_local_argument(launch, i, arg->local_size);
         } else if (arg->memory) {
             jet_retain(arg->memory);
             launch->memories[i] = arg->memory;
@@ -202,17 +211,22 @@ static cl_int refuse_unbuilt(cl_kernel kernel)
                       "kernel '%s' was not built for the queue's device", kernel->info->name);
 }
 
+cl_int jet_set_range(struct jet_kernel_event *launch, const struct jet_range_request *request)
+{
+    cl_int error = set_global_range(launch, request);
+    if (error != CL_SUCCESS || is_empty(&launch->range))
+        return error;
+    set_local_size(launch, request);
+    return divide_into_groups(launch);
+}
+
 cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct jet_range_request *request)
 {
     struct jet_kernel_event launch = {.base = {.context = queue->context, .queue = queue},
                                       .device_kernel = jet_kernel_for_device(kernel, queue->device)};
     if (!launch.device_kernel)
         return refuse_unbuilt(kernel);
-    cl_int error = set_global_range(&launch, request);
-    if (error != CL_SUCCESS || is_empty(&launch.range))
-        return error;
-    set_local_size(&launch, request);
-    return divide_into_groups(&launch);
+    return jet_set_range(&launch, request);
 }
 
 cl_int jet_suggest_local_size(cl_command_queue queue, cl_kernel kernel,
@@ -251,25 +265,36 @@ static cl_int set_up(struct jet_kernel_event *launch, const struct jet_range_req
     return device->ops->prepare_launch(device, launch);
 }
 
+struct jet_kernel_event *jet_kernel_event_allocate(cl_command_queue queue, cl_kernel kernel,
+                                                   cl_command_type type)
+{
+    size_t args_offset = jet_round_up(queue->device->ops->launch_size, alignof(max_align_t));
+    size_t block_size = jet_round_up(kernel->info->arg_block_size, sizeof(cl_mem));
+    size_t size = args_offset + block_size + kernel->info->arg_count * sizeof(cl_mem);
+    struct jet_kernel_event *launch = jet_command_create(size, &kernel_event_ops, queue, type);
+    if (!launch)
+        return NULL;
+    launch->kernel = kernel;
+    launch->follows_pointers = kernel->follows_pointers;
+    launch->args = (char *)launch + args_offset;
+    launch->memories = (cl_mem *)(launch->args + block_size);
+    return launch;
+}
+
 cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
                                const struct jet_range_request *request, cl_event *event)
 {
     struct jet_device_kernel *device_kernel = jet_kernel_for_device(kernel, queue->device);
     if (!device_kernel)
         return refuse_unbuilt(kernel);
-
-    size_t args_offset = jet_round_up(queue->device->ops->launch_size, alignof(max_align_t));
-    size_t block_size = jet_round_up(kernel->info->arg_block_size, sizeof(cl_mem));
-    size_t size = args_offset + block_size + kernel->info->arg_count * sizeof(cl_mem);
-    struct jet_kernel_event *launch = jet_command_create(size, &kernel_event_ops, queue, type);
+    struct jet_kernel_event *launch = jet_kernel_event_allocate(queue, kernel, type);
     if (!launch)
         return CL_OUT_OF_HOST_MEMORY;
     jet_retain(kernel);
-    launch->kernel = kernel;
-    launch->follows_pointers = kernel->follows_pointers;
     launch->device_kernel = device_kernel;
-    launch->args = (char *)launch + args_offset;
-    launch->memories = (cl_mem *)(launch->args + block_size);
+    launch->base.in_family = device_kernel->info->uses_device_queues;
+    if (launch->base.in_family)
+        launch->default_queue = jet_default_queue_id(queue->context, queue->device);
 
     cl_int error = set_up(launch, request);
     if (error != CL_SUCCESS) {

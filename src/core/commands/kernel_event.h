@@ -35,11 +35,18 @@ struct jet_kernel_event {
     char *args;                         /* a snapshot of the kernel's argument block */
     cl_mem *memories;                   /* per argument: the retained object, or NULL */
     struct jet_launch_shadows *shadows; /* checked mode's, while threads are still to join it */
+    uint64_t default_queue;             /* the id of the queue on the device that was the default, or 0 */
 };
 
 /* Checks everything about the launch but the handles, and prepares its code. */
 cl_int jet_kernel_event_create(cl_command_queue queue, cl_kernel kernel, cl_command_type type,
                                const struct jet_range_request *request, cl_event *event);
+/* The steps of that, for a block. The first takes no reference to the kernel, and gives NULL without memory.
+ */
+struct jet_kernel_event *jet_kernel_event_allocate(cl_command_queue queue, cl_kernel kernel,
+                                                   cl_command_type type);
+cl_int jet_set_range(struct jet_kernel_event *launch, const struct jet_range_request *request);
+void jet_place_local_argument(struct jet_kernel_event *launch, uint32_t index, size_t size);
 /* Checks the range alone, for a launch whose arguments may come later. */
 cl_int jet_check_range(cl_command_queue queue, cl_kernel kernel, const struct jet_range_request *request);
 /* The local size that a launch of the range would get. Nothing is compiled. */

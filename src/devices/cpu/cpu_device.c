@@ -4,8 +4,10 @@
 #include "core/context.h"
 #include "core/platform.h"
 #include "core/watcher.h"
+#include "devices/cpu/child_code.h"
 #include "devices/cpu/code/variants.h"
 #include "devices/cpu/cpu_limits.h"
+#include "devices/cpu/device_enqueue.h"
 #include "devices/cpu/info.h"
 #include "devices/cpu/languages.h"
 #include "devices/cpu/launch.h"
@@ -54,12 +56,18 @@ __attribute__((noinline)) static cl_int run_limited_units(cl_event event, size_t
                           : run_limited_command(event, first, count, &run);
 }
 
-static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
+static cl_int run_own_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
 {
     if (has_time_limit)
         return run_limited_units(event, first, count, scratch);
     return event->is_step ? jet_run_step(event, first, count, run_command, scratch)
                           : run_command(event, first, count, scratch);
+}
+
+static cl_int run_units(cl_event event, size_t first, size_t count, struct jet_scratch *scratch)
+{
+    return event->in_family ? jet_run_in_family(event, first, count, scratch, run_own_units)
+                            : run_own_units(event, first, count, scratch);
 }
 
 static bool submit(cl_device_id device, cl_event event)
@@ -69,7 +77,7 @@ static bool submit(cl_device_id device, cl_event event)
 
 static cl_int run_without_pool(cl_event event)
 {
-    if ((event->is_step || jet_as_kernel_event(event)) && !jet_thread_has_deep_stack())
+    if ((event->is_step || event->in_family || jet_as_kernel_event(event)) && !jet_thread_has_deep_stack())
         return jet_refuse(
             event->context, CL_OUT_OF_RESOURCES,
             "the system refused a worker thread, and this thread has too little stack for a kernel");
@@ -116,6 +124,7 @@ static const struct jet_device_ops cpu_ops = {
     .launch_size = sizeof(struct jet_cpu_launch),
     .local_argument_gap = JET_SCRATCH_PADDING,
     .prepare_launch = jet_prepare_launch,
+    .prepare_child = jet_prepare_child,
     .find_events = jet_cpu_find_events,
     .affinity_domains = jet_cpu_affinity_domains,
     .partition = jet_cpu_partition,

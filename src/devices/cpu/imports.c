@@ -3,6 +3,7 @@
 #include "abi/check.h"
 #include "abi/deadline.h"
 #include "devices/cpu/assertion.h"
+#include "devices/cpu/device_enqueue.h"
 #include "devices/cpu/printf.h"
 #include "support/arith.h"
 #include "support/clock.h"
@@ -40,6 +41,7 @@ typedef void (*any_function)(void);
 COMPILER_HELPERS(DECLARE_HELPER)
 
 #define IMPORT(function) {#function, (any_function)(function)}
+#define IMPORT_OWN(name) {"__jet_" #name, (any_function)jet_cpu_##name}
 #define IMPORT_HELPER(name) {"__" #name, jet_helper_##name},
 
 static const struct {
@@ -48,6 +50,13 @@ static const struct {
 } imports[] = {{"__jet_assertion_failed", (any_function)jet_cpu_assertion_failed},
                {"__jet_clock_ns", (any_function)jet_clock_ns},
                {"__jet_printf", (any_function)jet_cpu_printf},
+               IMPORT_OWN(capture_times),
+               IMPORT_OWN(count_references),
+               IMPORT_OWN(create_user_event),
+               IMPORT_OWN(default_queue),
+               IMPORT_OWN(describe_block),
+               IMPORT_OWN(enqueue),
+               IMPORT_OWN(set_user_event),
                IMPORT(jet_checked_access),
                IMPORT(jet_checked_global),
                IMPORT(jet_checked_misaligned),

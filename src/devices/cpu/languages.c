@@ -44,6 +44,7 @@ static const cl_uint spirv_capabilities[] = {
     SpvCapabilityAtomicFloat64AddEXT,
     SpvCapabilityAtomicFloat64MinMaxEXT,
     SpvCapabilityBitInstructions,
+    SpvCapabilityDeviceEnqueue,
     SpvCapabilityDotProduct,
     SpvCapabilityDotProductInput4x8Bit,
     SpvCapabilityDotProductInput4x8BitPacked,

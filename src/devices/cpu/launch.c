@@ -107,7 +107,7 @@ static cl_int find_code(struct jet_cpu_launch *launch)
 {
     cl_int error = check_private_size(launch, launch->base.device_kernel->info->private_size,
                                       MAX_ITEM_PRIVATE_SIZE, "work-item");
-    if (error == CL_SUCCESS)
+    if (error == CL_SUCCESS && !launch->variant)
         error = jet_find_variant(&launch->base, &launch->variant);
     if (error != CL_SUCCESS)
         return error;

@@ -17,6 +17,7 @@ struct jet_cpu_launch {
     _Atomic uint64_t lone_sample; /* see slices.c */
 };
 
+/* Finds the variant too, unless that is set. */
 cl_int jet_prepare_launch(cl_device_id device, struct jet_kernel_event *event);
 /* slices.c. `scratch` may be NULL for a brief launch. */
 cl_int jet_run_launch(const struct jet_kernel_event *event, size_t first, size_t count,

@@ -5,6 +5,7 @@
 #include "devices/cpu/time_limit.h"
 
 #include "abi/deadline.h"
+#include "core/children/family.h"
 #include "core/context.h"
 #include "devices/cpu/cpu_limits.h"
 #include "devices/cpu/launch.h"
@@ -126,6 +127,9 @@ cl_int jet_run_launch_within_limit(cl_event event, const struct jet_kernel_event
     /* A step of a graph may run many launches, but only one that it shares among threads. */
     _Atomic uint64_t unshared = 0;
     _Atomic uint64_t *shared = count == launch->base.units ? &unshared : &event->deadline;
+    /* Or kernels could enqueue each other for ever. */
+    if (event->in_family)
+        shared = &jet_family_head(event)->deadline;
     uint64_t deadline = find_deadline(shared, launch);
 
     /* A callback may run a kernel of its own. */

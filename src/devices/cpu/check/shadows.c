@@ -236,6 +236,9 @@ void jet_add_check_facts(const struct jet_kernel_event *launch, struct jet_check
             continue;
         uintptr_t pointer;
         memcpy(&pointer, launch->args + info->args[i].offset, sizeof pointer);
+        /* Checks take a small argument to be at the start, and a block may capture any pointer. */
+        if (launch->memories[i] && pointer != (uintptr_t)launch->memories[i]->data)
+            facts->small_buffers = false;
         struct jet_known_memory known;
         unset |= (uint32_t)(jet_find_memory(pointer, &known) && known.is_unset) << i;
         write_only |= (uint32_t)(launch->memories[i] && launch->memories[i]->flags & CL_MEM_WRITE_ONLY) << i;

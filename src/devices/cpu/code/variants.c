@@ -118,13 +118,19 @@ static struct jet_variant *meet_new_facts(const struct jet_kernel_event *launch,
     return lends ? find_or_add(kernel, facts, general->code) : general;
 }
 
+static void gather_all_facts(const struct jet_kernel_event *launch, struct jet_launch_facts *facts)
+{
+    struct jet_cpu_kernel *kernel = (struct jet_cpu_kernel *)launch->device_kernel;
+    jet_gather_facts(launch, facts);
+    if (kernel->program->order.checked)
+        jet_add_check_facts(launch, &kernel->history, facts);
+}
+
 cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **found)
 {
     struct jet_cpu_kernel *kernel = (struct jet_cpu_kernel *)launch->device_kernel;
     struct jet_launch_facts facts;
-    jet_gather_facts(launch, &facts);
-    if (kernel->program->order.checked)
-        jet_add_check_facts(launch, &kernel->history, &facts);
+    gather_all_facts(launch, &facts);
     unsigned count;
     struct jet_variant *variant =
         search(kernel->newest_variant, &facts, &count) ?: meet_new_facts(launch, &facts, count);
@@ -139,6 +145,27 @@ cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_varian
     if (log.data)
         jet_bytes_free(&log);
     return CL_SUCCESS;
+}
+
+struct jet_variant *jet_find_ready_variant(const struct jet_kernel_event *launch)
+{
+    struct jet_cpu_kernel *kernel = (struct jet_cpu_kernel *)launch->device_kernel;
+    struct jet_launch_facts facts;
+    gather_all_facts(launch, &facts);
+    unsigned count;
+    struct jet_variant *variant = search(kernel->newest_variant, &facts, &count);
+    if (!variant && count >= MAX_VARIANTS) {
+        jet_generalize_facts(&facts);
+        variant = search(kernel->newest_variant, &facts, &count);
+    }
+    const struct jet_code *code = variant ? variant->code : NULL;
+    if (!code ||
+        (variant->stage == JET_STAGE_BORROWING && jet_is_quick(code) && jet_needs_optimized_code(launch)))
+        return NULL;
+    facts = variant->facts;
+    if (code->fault.size > 0 || !jet_gather_values(launch, code->traits.loop_arguments, &facts))
+        return variant;
+    return search(variant->with_values, &facts, &count) ?: (count >= MAX_VALUE_VARIANTS ? variant : NULL);
 }
 
 struct jet_variant *jet_find_unaligned_variant(const struct jet_kernel_event *launch, struct jet_code *quick)

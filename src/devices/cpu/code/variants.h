@@ -42,6 +42,8 @@ struct jet_variant {
 
 /* Finds or makes a variant that is right for the launch and has code. It lasts as long as the program. */
 cl_int jet_find_variant(const struct jet_kernel_event *launch, struct jet_variant **found);
+/* The same without waiting for anything. NULL if there is none yet. */
+struct jet_variant *jet_find_ready_variant(const struct jet_kernel_event *launch);
 /* Its sibling whose code takes tiles that start anywhere. NULL without memory. */
 struct jet_variant *jet_find_unaligned_variant(const struct jet_kernel_event *launch, struct jet_code *quick);
 /* With all that are older. */
