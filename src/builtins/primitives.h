@@ -70,6 +70,12 @@ JET_CONST bool __jet_has_fma(void);
 JET_CONST bool __jet_has_scaling(void);
 
 /*
+ * Likewise, whether `JET_CONST JET_OVERLOAD T __jet_estimate_rsqrt(T)` may be called, with T as for SLEEF. It
+ * is good to 14 bits, for denormals too, right in the special cases, and the same at every width.
+ */
+JET_CONST bool __jet_has_estimates(void);
+
+/*
  * Declare these for each image type as `JET_CONST JET_OVERLOAD`:
  *   const __global struct jet_image_view *__jet_image_view(IMAGE image);
  *   uint __jet_image_format(IMAGE image);    the view's `format`; a constant where it is a launch fact

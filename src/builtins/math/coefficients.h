@@ -44,6 +44,9 @@ static __constant double exp10_double[] = {/* 2^-57.3 */
                                            0x1.16e4dee47c5e3p-4,  0x1.41165fa6161e3p-6, 0x1.4899f5cfd9f2cp-8,
                                            0x1.2f7315760c984p-10, 0x1.f73b5e74e53d8p-13};
 
+/* 1 / sqrt(1 - e) = 1 + e P(e), |e| <= 2^-13; the Taylor series */
+static __constant double rsqrt_double[] = {/* 2^-67.0 */ 0x1p-1, 0x1.8p-2, 0x1.4p-2, 0x1.18p-2};
+
 /* e^r - 1 = r + r^2 P(r), |r| <= ln(2) / 2 */
 static __constant float expm1_float[] = {/* 2^-26.1 */
                                          0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555716p-5f, 0x1.12279ep-7f,

@@ -11,9 +11,22 @@ BUILTIN REAL sqrt(REAL x)
     return SQRT(x);
 }
 
+JET_CONST JET_OVERLOAD REAL __jet_estimate_rsqrt(REAL);
+
 BUILTIN REAL rsqrt(REAL x)
 {
-    return K(1) / SQRT(x);
+    if (!__jet_has_estimates())
+        return K(1) / SQRT(x);
+    /* The result is y / sqrt(1 - e). If y is zero or infinite, any positive e in place of the NaN keeps it.
+     */
+    REAL y = __jet_estimate_rsqrt(x);
+    REAL e = mul_add(-(x * y), y, K(1));
+    e = choose(e < K(1), e, K(1));
+#if SCALAR_BITS == 32
+    return mul_add(y * K(0.5), e, y);
+#else
+    return mul_add(y * e, POLYNOMIAL(rsqrt, e), y);
+#endif
 }
 
 /* With |x| = 2^(3 k + j) (1 + f), the root of the last two factors is guessed, and mended by Halley's step.

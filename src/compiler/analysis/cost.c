@@ -132,7 +132,7 @@ static double vector_cost(const struct jet_shapes *shapes, LLVMValueRef instruct
         return operation_cost(shapes, instruction) * registers_for(shapes, operated_type(instruction), 1);
     if (jet_is_kept(callee))
         return costs(shapes)->wide_call_factor * operation_cost(shapes, instruction);
-    if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_sleef_function(callee) &&
+    if (callee && !LLVMGetIntrinsicID(callee) && !jet_is_math_primitive(callee) &&
         !jet_lane_call_kind(callee))
         return jet_is_barrier(instruction) ? 0 : shapes->bundle.lanes * costs(shapes)->serial;
     if (LLVMIsAExtractElementInst(instruction) || LLVMIsAInsertElementInst(instruction) ||

@@ -297,7 +297,7 @@ static bool passes_on(const struct jet_ir *ir, LLVMValueRef user)
     if (!jet_shadow_type(ir, LLVMTypeOf(user)) || jet_accessed_pointer(user))
         return false;
     LLVMValueRef callee = jet_callee(user);
-    return !callee || jet_is_sleef_function(callee) ||
+    return !callee || jet_is_math_primitive(callee) ||
            (LLVMGetIntrinsicID(callee) && jet_llvm_is_elementwise(LLVMGetIntrinsicID(callee)));
 }
 

@@ -103,7 +103,7 @@ static bool describe_call(const struct jet_shapes *shapes, LLVMValueRef call, st
 {
     LLVMValueRef callee = jet_callee(call);
     bool is_widened = (LLVMGetIntrinsicID(callee) && !LLVMIsAMemIntrinsic(call)) || jet_is_kept(callee) ||
-                      jet_is_sleef_function(callee) || jet_lane_call_kind(callee) ||
+                      jet_is_math_primitive(callee) || jet_lane_call_kind(callee) ||
                       jet_instruction_events(call, NULL) & JET_HARDWARE_EVENT(BARRIER);
     finding->kind = "call";
     finding->pattern = JET_PATTERN_SERIAL;

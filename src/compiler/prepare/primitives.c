@@ -72,7 +72,7 @@ static LLVMValueRef lower_has_fma(struct jet_kernel *kernel, LLVMValueRef call, 
     return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_fma);
 }
 
-static LLVMValueRef lower_has_scaling(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
+static LLVMValueRef lower_has_avx512(struct jet_kernel *kernel, LLVMValueRef call, unsigned parameter)
 {
     (void)parameter;
     return jet_constant(LLVMTypeOf(call), kernel->ir->target->unit.has_mask_registers);
@@ -251,7 +251,8 @@ void jet_lower_handles(struct jet_kernel *kernel)
 {
     static const struct primitive everywhere[] = {
         {"__jet_has_fma", lower_has_fma, 0},
-        {"__jet_has_scaling", lower_has_scaling, 0},
+        {"__jet_has_scaling", lower_has_avx512, 0},
+        {"__jet_has_estimates", lower_has_avx512, 0},
         {"__jet_sub_group_width", lower_sub_group_width, 0},
         {"__jet_take", lower_take, 0},
         {"__translate_sampler_initializer", lower_sampler_literal, 0},

@@ -126,7 +126,7 @@ static LLVMValueRef widen_call(const struct slot *at, LLVMTypeRef type)
     }
     if (intrinsic)
         return jet_llvm_build_intrinsic(at->w->builder, intrinsic, type, arguments, count);
-    return jet_build_call(at->w->ir, jet_declare_sleef_for(at->w->ir, callee, type), arguments);
+    return jet_build_call(at->w->ir, jet_declare_math_for(at->w->ir, callee, type), arguments);
 }
 
 static LLVMValueRef widen_address(const struct slot *at)
@@ -190,7 +190,7 @@ static bool is_elementwise_call(const struct jet_widener *w, LLVMValueRef call)
     LLVMValueRef callee = jet_callee(call);
     unsigned intrinsic = callee ? LLVMGetIntrinsicID(callee) : 0;
     if (!intrinsic)
-        return callee && jet_is_sleef_function(callee);
+        return callee && jet_is_math_primitive(callee);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         if (jet_llvm_operand_stays_scalar(intrinsic, i) &&
             !jet_is_lane_uniform(jet_shape_of(w->shapes, LLVMGetOperand(call, i))))
