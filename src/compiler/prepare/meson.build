@@ -5,6 +5,7 @@ compiler_sources += files(
   'fix_contraction.c',
   'flatten.c',
   'guard_division.c',
+  'hidden_pointers.c',
   'host_variables.c',
   'isolate.c',
   'kernel_body.c',

@@ -39,6 +39,9 @@ void jet_promote_variables(const struct jet_kernel *kernel, LLVMValueRef functio
 void jet_place_constants(struct jet_kernel *kernel);
 void jet_order_locks(struct jet_ir *ir, LLVMValueRef function);
 void jet_detach_far_pointers(struct jet_ir *ir, LLVMValueRef function);
+/* hidden_pointers.c */
+void jet_find_global_pointers(struct jet_kernel *kernel);
+void jet_separate_local_memory(struct jet_kernel *kernel);
 
 /* primitives.c: those that fix how builtins behave, and those that ask about the work-item. */
 void jet_lower_handles(struct jet_kernel *kernel);
