@@ -123,6 +123,21 @@ TEST(a_busy_kernel_is_optimised_and_the_next_program_starts_there)
     ck_assert_int_eq(seen.cached_codes, 1);
 }
 
+TEST(a_process_too_short_to_be_optimised_has_the_next_one_wait)
+{
+    watch("1", "0");
+    cl_mem data;
+    pid_t child = fork();
+    if (child == 0) {
+        launch(make_stirring(&data, 256, 400000), 256, 64);
+        _exit(clFinish(fixture.queue) != CL_SUCCESS);
+    }
+    int status;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    ck_assert_uint_eq(launch_until_optimized(make_stirring(&data, 256, 20), 256), 1);
+}
+
 TEST(a_forked_child_optimises_what_its_parent_had_ordered)
 {
     watch("1", "0");

@@ -6,6 +6,7 @@
 #include "devices/cpu/code/background.h"
 #include "devices/cpu/code/tuning.h"
 #include "devices/cpu/pool.h"
+#include "jit/cache.h"
 #include "support/arith.h"
 #include "support/clock.h"
 #include "support/futex.h"
@@ -23,6 +24,9 @@ enum {
     NEEDED_HEAT_NS = 1250000,
     NEEDED_HEAT_NS_PER_INSTRUCTION = 12500,
     WISHED_FOR_HEAT_NS = 200000,
+    /* After so many times the needed heat, the next process had better wait than start on quick code again.
+     */
+    OVERDUE_FACTOR = 4,
     /* So short a stretch is worth no locked addition, nor a compiler beside the host's busy thread. */
     TRIFLING_HEAT_NS = 1000,
     TURN_PATIENCE_NS = 1000000,
@@ -269,10 +273,33 @@ static bool order_once(struct jet_variant *variant, atomic_int *ordered_in, enum
     return false;
 }
 
+/* Of a mark in the cache, for a process that may end before its optimised code is there. */
+static bool find_overdue_key(const struct jet_variant *variant, struct jet_digest *key)
+{
+    struct jet_emit_order order = jet_order_for(variant->kernel, &variant->facts);
+    return jet_compiler_key_beside(variant->kernel->program->base.module, &order, "overdue", key);
+}
+
+static void mark_overdue(struct jet_variant *variant)
+{
+    struct jet_digest key;
+    if (!atomic_exchange(&variant->is_overdue, true) && find_overdue_key(variant, &key))
+        jet_cache_store(key, &(struct jet_bytes){0});
+}
+
+static bool was_overdue(const struct jet_variant *variant)
+{
+    struct jet_digest key;
+    struct jet_bytes file = {0};
+    bool is_marked = find_overdue_key(variant, &key) && jet_cache_load(key, &file, &(struct jet_reader){0});
+    jet_bytes_free(&file);
+    return is_marked;
+}
+
 void jet_note_borrowed_time(struct jet_variant *variant, uint64_t nanoseconds)
 {
     const struct jet_cpu_program *program = variant->kernel->program;
-    if (variant->needed_in == jet_fork_generation())
+    if (variant->is_overdue && variant->needed_in == jet_fork_generation())
         return;
     uint64_t heat = variant->heat + nanoseconds;
     bool is_trifling = nanoseconds < TRIFLING_HEAT_NS;
@@ -286,6 +313,8 @@ void jet_note_borrowed_time(struct jet_variant *variant, uint64_t nanoseconds)
                           : variant->least_heat;
     if (program->tiering != JET_TIERING_ON)
         return;
+    if (heat >= OVERDUE_FACTOR * needed && jet_is_quick(code) && !is_trifling)
+        mark_overdue(variant);
     if (heat >= needed << RETRY_SHIFT * variant->failures)
         order_once(variant, &variant->needed_in, JET_JOB_NEEDED, make_needed_code);
     else if (!is_trifling && heat >= WISHED_FOR_HEAT_NS && heat >= needed / 32 && jet_is_quick(code) &&
@@ -344,7 +373,8 @@ bool jet_provide_code(const struct jet_kernel_event *launch, struct jet_variant 
             variant->stage = JET_STAGE_SETTLED;
         return true;
     }
-    if (jet_needs_optimized_code(launch))
+    if (jet_needs_optimized_code(launch) ||
+        (!borrowed && program->tiering == JET_TIERING_ON && was_overdue(variant)))
         return jet_make_own_code(variant, log);
 
     if (is_large(launch) && program->tiering == JET_TIERING_ON) {

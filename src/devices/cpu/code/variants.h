@@ -33,6 +33,7 @@ struct jet_variant {
     /* The fork generations in which its own code was ordered, or 0. */
     atomic_int needed_in;
     atomic_int wished_for_in;
+    atomic_bool is_overdue;      /* it has run long on quick code, and the cache says so */
     atomic_bool has_failed;      /* to get it, and the application has not been told */
     atomic_bool has_fallen_back; /* to code of width 1 */
     atomic_uint failures;
