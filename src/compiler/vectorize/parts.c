@@ -7,12 +7,24 @@
 
 enum {
     FEW_REGISTERS = 4,
+    PAGE_SIZE = 4096,
 };
 
 /* The chain that a core has to wait for, since it cannot overlap it with the next turn or bundle. */
 static double exposed_latency(const struct jet_costs *costs, const struct jet_hot_spot *hot)
 {
     return hot->size > costs->overlapped_size ? hot->longest : hot->carried;
+}
+
+/* Where each turn is pages from the last, the same cache sets are hit too, and the run cannot be too long. */
+static size_t parts_for_run(const struct jet_kernel *kernel, const struct jet_hot_spot *hot)
+{
+    size_t row_size = jet_known_tile_size(kernel, kernel->traits.lane_dimension);
+    if (hot->goes_apart)
+        return 2;
+    if (row_size / kernel->traits.lanes * hot->run > PAGE_SIZE)
+        return JET_MAX_PARTS;
+    return jet_min(jet_max((size_t)jet_costs(kernel)->least_run / hot->run, 2), JET_MAX_PARTS / 2);
 }
 
 /* More parts hide more latency, until the registers or the budget for code run out. */
@@ -59,8 +71,7 @@ static size_t choose_parts(const struct jet_kernel *kernel, const struct jet_est
         room = jet_min(room, (size_t)costs->divergent_parts);
     /* Each turn of a loop that steps by the size of a group or range is far from the last. */
     if (hot->run && hot->size <= costs->overlapped_size) {
-        size_t for_run =
-            jet_min(jet_max((size_t)costs->least_run / hot->run, 2), hot->goes_apart ? 2 : JET_MAX_PARTS / 2);
+        size_t for_run = parts_for_run(kernel, hot);
         wanted = jet_max(wanted, for_run);
         room =
             jet_max(room, jet_min(for_run, kernel->ir->target->unit.registers / jet_max(hot->pressure, 1)));
