@@ -16,7 +16,6 @@
     LANGUAGE(cl_intel_subgroups_long, 1, 0, 0)                                                               \
     LANGUAGE(cl_intel_subgroups_short, 1, 1, 0)                                                              \
     LANGUAGE(cl_khr_3d_image_writes, 1, 0, 0)                                                                \
-    LANGUAGE(cl_khr_async_work_group_copy_fence, 1, 0, 0)                                                    \
     LANGUAGE(cl_khr_byte_addressable_store, 1, 0, 0)                                                         \
     LANGUAGE(cl_khr_depth_images, 1, 0, 0)                                                                   \
     LANGUAGE(cl_khr_extended_async_copies, 1, 0, 0)                                                          \

@@ -38,7 +38,8 @@ clk_event_t __jet_null_event(void) __asm__("__jet_null_event");
 reserve_id_t __jet_null_reserve_id(void) __asm__("__jet_null_reserve_id");
 #endif
 
-/* After `begin`, Clang knows an extension, and does not warn when a program enables it. */
+/* After `begin`, Clang knows an extension, and does not warn when a program enables it. The device does not
+ * list the first, since the CTS refuses that name. */
 #define cl_khr_async_work_group_copy_fence 1
 #define cl_khr_extended_async_copies 1
 #pragma OPENCL EXTENSION cl_khr_async_work_group_copy_fence : begin
