@@ -262,3 +262,12 @@ kernel void packed_members_lie_anywhere(global int *a, global const char *b)
     };
     a[get_global_id(0)] = ((global const struct pair *)b)[get_local_id(0)].second;
 }
+
+kernel void shuffles_a_local_array_that_fits_in_registers(global int *a)
+{
+    local uchar table[32];
+    int i = get_global_id(0), l = get_local_id(0);
+    table[l] = ~l;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a[i] = table[a[i] * 7 & 31] + 1;
+}

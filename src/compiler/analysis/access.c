@@ -1,5 +1,6 @@
 #include "compiler/analysis/access.h"
 
+#include "abi/check.h"
 #include "abi/launch_facts.h"
 #include "compiler/analysis/linear.h"
 #include "compiler/analysis/objects.h"
@@ -144,6 +145,9 @@ static uint64_t find_table(const struct jet_ir *ir, LLVMValueRef object, unsigne
     }
     if (!LLVMIsAArgument(object) ||
         (jet_space_of(object) != JET_PORTABLE_CONSTANT && jet_space_of(object) != JET_PORTABLE_LOCAL))
+        return 0;
+    /* Checked code reaches the shadows of a local array from the array's own address. */
+    if (jet_space_of(object) == JET_PORTABLE_LOCAL && LLVMGetNamedGlobal(ir->module, JET_CHECKS_SYMBOL))
         return 0;
     return jet_dereferenceable_size(object);
 }
