@@ -132,7 +132,11 @@ def modes(table: Table) -> list[str]:
 
 def oclgrind(table: Table) -> list[str]:
     introduction = f"Oclgrind's time over that of checked mode, [at the small size]({METHOD}#checked-mode)."
-    return ["## Checked mode and Oclgrind", introduction, ratios(table, "checked", {"oclgrind": "Oclgrind"})]
+    if failed := [name for name, row in table.items() if row["oclgrind"].value is None]:
+        introduction += f" It fails on {' and '.join(failed)}, which the table leaves out."
+    timed = {name: row for name, row in table.items() if name not in failed}
+    figures = ratios(timed, "checked", {"oclgrind": "Oclgrind"})
+    return ["## Checked mode and Oclgrind", paragraph(introduction), figures]
 
 
 def tenfold(table: Table) -> list[str]:
