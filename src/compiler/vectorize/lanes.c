@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/explain/report.h"
+#include "compiler/ir/kept.h"
 #include "support/arith.h"
 
 #include "compiler/vectorize/rewrites.h"
@@ -237,7 +238,13 @@ static enum jet_gathering choose_gathering(const struct jet_kernel *kernel)
 {
     const struct jet_costs *costs = jet_costs(kernel);
     double cost = costs->gather_instruction * (kernel->found.chases ? costs->chained_gather_share : 1);
-    return kernel->ir->target->unit.has_gather && cost < 1 ? JET_GATHER_BY_INSTRUCTION : JET_GATHER_BY_LOADS;
+    /* A load for each lane of a great many takes seconds to compile. */
+    double kept_size = 0;
+    JET_EACH_VALUE (function, kernel->kept)
+        kept_size += (double)jet_call_summary(function).size;
+    return kernel->ir->target->unit.has_gather && (cost < 1 || kept_size > costs->code_budget)
+               ? JET_GATHER_BY_INSTRUCTION
+               : JET_GATHER_BY_LOADS;
 }
 
 /* 0 where groups do not follow each other in short rows. */

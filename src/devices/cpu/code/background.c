@@ -139,14 +139,15 @@ bool jet_add_background_job(struct jet_cpu_kernel *kernel, enum jet_job_rank ran
                         .due = rank == JET_JOB_AHEAD ? jet_clock_ns() + AHEAD_DELAY_NS : 0};
     struct line *line = &lines[rank == JET_JOB_AT_LEISURE];
     /* Work ahead leaves the application a CPU. */
-    unsigned cpus = kernel->program->cpus - (rank == JET_JOB_AHEAD);
+    size_t threads = jet_min(kernel->program->cpus - (rank == JET_JOB_AHEAD), MAX_THREADS);
+    /* A thread that waits lends its CPU. */
+    threads = rank == JET_JOB_AT_LEISURE ? 1 : threads + (rank == JET_JOB_AWAITED);
 
     jet_lock(&lock);
-    bool is_added = (rank == JET_JOB_NEEDED || line->waiting_jobs < MAX_WAITING_JOBS) &&
-                    staff(line, rank == JET_JOB_AT_LEISURE ? 1 : jet_min(cpus, MAX_THREADS));
+    bool is_added = (rank <= JET_JOB_NEEDED || line->waiting_jobs < MAX_WAITING_JOBS) && staff(line, threads);
     if (is_added) {
         struct job **place = &line->first;
-        while (*place && (*place)->due <= job->due)
+        while (rank != JET_JOB_AWAITED && *place && (*place)->due <= job->due)
             place = &(*place)->next;
         job->next = *place;
         *place = job;

@@ -7,6 +7,7 @@
 #include "devices/cpu/code/program.h"
 
 enum jet_job_rank {
+    JET_JOB_AWAITED,    /* by a launch that cannot start; it goes before the others */
     JET_JOB_NEEDED,     /* a kernel is running without it */
     JET_JOB_AHEAD,      /* it begins a moment later, since the application may be about to ask for itself */
     JET_JOB_AT_LEISURE, /* one at a time, and for a compiler of low priority */

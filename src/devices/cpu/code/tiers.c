@@ -337,7 +337,7 @@ static void race(struct jet_variant *variant)
     int finished = kernel->finished_jobs;
     if (!order_once(variant, &variant->needed_in, JET_JOB_NEEDED, make_needed_code) || variant->code ||
         find_quick_code(kernel, true, JET_IF_CACHED) ||
-        !jet_add_background_job(kernel, JET_JOB_NEEDED, make_racing_quick_code, kernel))
+        !jet_add_background_job(kernel, JET_JOB_AWAITED, make_racing_quick_code, kernel))
         return;
     /* A job that ends without either has failed, or was another's. The caller then makes the code itself. */
     for (int ended = 0; ended < 2 && !variant->code && !kernel->quick[true];
