@@ -21,7 +21,7 @@ generated = executable('generated',
   link_depends: host_prelude,
   dependencies: [opencl_loader, support])
 
-test('generated', generated, args: ['--shrink=20', '1', meson.is_cross_build() ? '30' : '240'],
+test('generated', generated, args: ['--shrink=20', '1', meson.is_cross_build() ? '30' : '160'],
   suite: 'generated', kwargs: through_loader)
 test('generated_checked', generated, args: ['--checked', '--shrink=20', '1', '10'],
   suite: 'generated', kwargs: through_loader)

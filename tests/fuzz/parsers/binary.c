@@ -1,4 +1,5 @@
-/* Program binaries. One that is accepted is exactly what the writer makes of it. */
+/* Program binaries. One that is accepted is exactly what the writer makes of it, unless its format is older.
+ */
 #include "formats/digest.h"
 #include "target.h"
 
@@ -16,7 +17,10 @@ static void check_binary(const void *binary, size_t size)
     if (jet_module_open(binary, size, &module, &reason) == CL_SUCCESS) {
         /* A NUL within a name ends it, so the copy may be shorter. */
         jet_module_write(module, &written);
-        require(written.size < size || (written.size == size && memcmp(written.data, binary, size) == 0));
+        if (memcmp(written.data, binary, CHECKSUM_OFFSET) == 0)
+            require(written.size < size || (written.size == size && memcmp(written.data, binary, size) == 0));
+        else
+            check_binary(written.data, written.size);
         for (uint32_t i = 0; i < module->kernel_count; i++) {
             const struct jet_kernel_info *kernel = &module->kernels[i];
             for (uint32_t j = 0; j < kernel->arg_count; j++)
