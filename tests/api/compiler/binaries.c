@@ -94,11 +94,11 @@ TEST(reloads_a_compiled_object)
     ck_assert_int_eq(result_of_program(load_and_build(binary_of(object))), 22);
 }
 
-/* version_1.bin was built from version_1.cl, and must never be made again. */
-TEST(runs_a_version_1_binary)
+/* Each was built from stored.cl when its format was new, and must never be made again. */
+static void run_stored_binary(const char *path)
 {
     static unsigned char data[1 << 16];
-    FILE *file = fopen(VERSION_1_BINARY, "rb");
+    FILE *file = fopen(path, "rb");
     ck_assert_ptr_nonnull(file);
     struct binary binary = {data, fread(data, 1, sizeof data, file)};
     fclose(file);
@@ -109,6 +109,16 @@ TEST(runs_a_version_1_binary)
     SET_ARGS(kernel, ARG(out), {sizeof line, &line}, LOCAL(4 * sizeof(int)));
     launch(kernel, 4, 4);
     EXPECT_BUFFER(out, int, 112, 109, 106, 103);
+}
+
+TEST(runs_a_version_1_binary)
+{
+    run_stored_binary(STORED_BINARIES "/version_1.bin");
+}
+
+TEST(runs_a_version_2_binary)
+{
+    run_stored_binary(STORED_BINARIES "/version_2.bin");
 }
 
 TEST(refuses_every_changed_byte_and_every_wrong_length)

@@ -1,4 +1,4 @@
-/* The source of version_1.bin. */
+/* The source of version_1.bin and version_2.bin. */
 typedef struct {
     int slope, offset;
 } line;
