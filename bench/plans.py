@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import operator
 import os
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ("yardstick", "yardstick-extra", "yardstick-cliffs")
 COLUMNS = ("1x1", "2x1", "4x1", "8x1")
 WITH_ROWS = ("1x2", "2x2", "4x2", "1x4", "2x4")
+FINAL_TURNS = 7
 
 Times = dict[str, float]
 
@@ -35,10 +37,16 @@ class Workload:
         reports = [json.loads(line) for line in done.stderr.splitlines()]
         return list({report["kernel"]: report for report in reports}.values())
 
-    def measure(self, plans: Sequence[str]) -> Times:
-        command = [str(self.program), "plans", self.name, *plans]
+    def measure(self, plans: Sequence[str], turns: int = 1) -> Times:
+        """A shared machine changes its speed, so each time counts against the first plan's in its turn."""
+        command = [str(self.program), "plans", self.name, *list(plans) * turns]
         lines = subprocess.check_output(command, env=self.environment, text=True).splitlines()
-        return {line.split()[2]: float(line.split()[3]) for line in lines}
+        times = [float(line.split()[3]) for line in lines]
+        firsts = times[:: len(plans)]
+        return {
+            plan: min(firsts) * statistics.median(map(operator.truediv, times[index :: len(plans)], firsts))
+            for index, plan in enumerate(plans)
+        }
 
 
 def fastest(times: Times) -> list[str]:
@@ -52,8 +60,8 @@ def search(workload: Workload, lanes: int) -> dict[str, object]:
     has_rows = any(isinstance(size, list) and size[1] > 1 for size in sizes)
     relative: Times = {}
 
-    def measure(plans: Sequence[str]) -> Times:
-        times = workload.measure(["first", *plans])
+    def measure(plans: Sequence[str], turns: int = 1) -> Times:
+        times = workload.measure(["first", *plans], turns)
         relative.update({plan: time / times["first"] for plan, time in times.items()})
         return times
 
@@ -65,7 +73,7 @@ def search(workload: Workload, lanes: int) -> dict[str, object]:
             [f"{plan},gather={way}" for plan in fastest(relative)[:2] for way in ("loads", "instruction")]
         )
     # The least of many noisy times is too low, so the best are timed again.
-    final = measure([*fastest(relative)[:2], "settled"])
+    final = measure([*fastest(relative)[:2], "settled"], FINAL_TURNS)
     best = fastest(final)[0]
     least = min(final.values())
     return {

@@ -44,21 +44,30 @@ static void build_with(Job *job, const char *source, const char *plan)
     job_build(job, source);
 }
 
+// Later builds find the winner in the cache.
+static void settle(const Job *job)
+{
+    for (int turn = 0; turn < SETTLING_TURNS; turn++) {
+        best_run(job, INFINITY);
+        usleep(PAUSE_US);
+    }
+}
+
 void measure_plans(const Device *device, const Workload *workload, char **plans, int count)
 {
     Job *job = job_create(device, workload, SCALE_FULL);
     char *source = source_load(workload->name);
     double *times = allocate(count * sizeof *times);
     double best = INFINITY;
+    bool has_settled = false;
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < count; i++) {
             if (round > 0 && times[i] > HOPELESS_RATIO * best)
                 continue;
             build_with(job, source, plans[i]);
-            for (int turn = 0; round == 0 && strcmp(plans[i], "settled") == 0 && turn < SETTLING_TURNS;
-                 turn++) {
-                best_run(job, INFINITY);
-                usleep(PAUSE_US);
+            if (!has_settled && strcmp(plans[i], "settled") == 0) {
+                settle(job);
+                has_settled = true;
             }
             // The first runs may be those that make it worth compiling for its loop bounds.
             best_run(job, 0);
